@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { pageOf, PageQuery } from '../api/fields.ts';
+import { AskRequest, Run, RunEvent } from '../api/runs.ts';
+import { SearchReply, SearchRequest } from '../api/search.ts';
+import { message } from './message.ts';
+
+const ofRun = z.object({ run_id: z.string() });
+
+export const routerMessages = {
+  search: message(SearchRequest, SearchReply),
+  /** The gateway mints `run_id`, so sending this twice starts one run. */
+  startRun: message(ofRun.extend({ request: AskRequest }), Run),
+  getRun: message(ofRun, Run),
+  listRuns: message(PageQuery.extend({ thread_id: z.string().optional() }), pageOf(Run)),
+  cancelRun: message(ofRun, Run),
+  /** Waits a few seconds for events past `after`. A stream is a loop of these, so any replica can carry it on. */
+  runEvents: message(
+    ofRun.extend({ after: z.int() }),
+    z.object({ events: z.array(RunEvent), ended: z.boolean() }),
+  ),
+};
+
+export const ROUTER_ADDRESS = 'router';

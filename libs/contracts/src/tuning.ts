@@ -1,0 +1,64 @@
+import { z } from 'zod';
+
+const share = z.number().min(0).max(1);
+
+const PromptOverride = z.strictObject({
+  instructions: z.string().optional(),
+  examples: z.array(z.strictObject({ input: z.unknown(), output: z.unknown() })).optional(),
+});
+export type PromptOverride = z.infer<typeof PromptOverride>;
+
+const CollectionTuning = z.strictObject({ vector_weight: share.optional(), answer_at: share.optional() });
+
+/** A logistic model of "this passage answers the question". */
+function evidenceModel(bias: number, coverage: number, similarity: number, matches: number) {
+  return z
+    .strictObject({
+      bias: z.number().default(bias),
+      coverage: z.number().default(coverage),
+      similarity: z.number().default(similarity),
+      matches: z.number().default(matches),
+    })
+    .prefault({});
+}
+
+/** Every weight, threshold and prompt that can be learned. A run pins one value and passes it in its requests. */
+export const Tuning = z.strictObject({
+  retrieval: z
+    .strictObject({
+      vector_weight: share.default(0.5),
+      /** Applies instead when the query is in a language that the embedding model lacks. */
+      foreign_vector_weight: share.default(0.05),
+      candidates: z.int().min(1).max(1000).default(100),
+    })
+    .prefault({}),
+  evidence: z
+    .strictObject({
+      hybrid: evidenceModel(-7, 5, 7, 0.5),
+      keywords: evidenceModel(-5, 8, 0, 0.5),
+      answer_at: share.default(0.5),
+    })
+    .prefault({}),
+  routing: z
+    .strictObject({
+      description_weight: share.default(0.15),
+      /** A collection this close to the best one is searched too. */
+      margin: share.default(0.15),
+      /** With no collection above this, the route is unsure. */
+      sure_at: share.default(0.3),
+    })
+    .prefault({}),
+  answer: z
+    .strictObject({
+      max_rewrites: z.int().min(0).max(4).default(2),
+      max_regenerations: z.int().min(0).max(4).default(1),
+      passages: z.int().min(1).max(20).default(6),
+    })
+    .prefault({}),
+  grading: z.strictObject({ supported_at: share.default(0.7), unsure_at: share.default(0.4) }).prefault({}),
+  collections: z.record(z.string(), CollectionTuning).default({}),
+  prompts: z.record(z.string(), PromptOverride).default({}),
+});
+export type Tuning = z.infer<typeof Tuning>;
+
+export const defaultTuning: Tuning = Tuning.parse({});

@@ -1,0 +1,11 @@
+import { keywords } from './terms.ts';
+
+const englishAsking =
+  /\b(?:please|thanks?(?: you)?|tell (?:me|us)|explain|describe|(?:anyone|anybody|you) knows?|(?:like|want|need) to know|(?<=how )(?:long|often|far|old|big|large)|(?<=(?:what|which) )(?:kinds?|types?|sorts?)(?= of))\b/gi;
+const japaneseAsking =
+  /何[回年月日人個件分秒度歳名種点台]?(?:時間|間|類)?|誰|教え|説明して|知りたい|下さい|お願い/g;
+
+/** The distinct keywords of what a question is about, without the words that only do the asking. */
+export function questionKeywords(question: string): string[] {
+  return [...new Set(keywords(question.replace(englishAsking, ' ').replace(japaneseAsking, ' ')))];
+}
