@@ -1,0 +1,71 @@
+import type { UsageMetadata } from '@langchain/core/messages';
+import type { ChatSettings } from '@shirabe/contracts';
+import type { ChatCall, ChatMessage, JsonFormat } from './chat-model.ts';
+import { openClient } from './client.ts';
+import { failureOfError, failureOfFinish, silence, type Failure } from './failure.ts';
+import { estimateChatTokens, estimateMessageTokens } from './tokens.ts';
+
+export interface ChatRequest {
+  model: string;
+  messages: ChatMessage[];
+  jsonSchema?: JsonFormat;
+}
+
+function countOr(reported: number | undefined, estimate: () => number): number {
+  return reported && Number.isInteger(reported) ? reported : estimate();
+}
+
+/** One HTTP request. Yields the reply's text, and returns what went wrong, if anything did. */
+export async function* request(
+  settings: ChatSettings,
+  { model, messages, jsonSchema }: ChatRequest,
+  { signal, usage }: ChatCall,
+): AsyncGenerator<string, Failure | undefined> {
+  const client = await openClient(model, settings);
+  signal.throwIfAborted();
+  const stop = new AbortController();
+  const watch = (): NodeJS.Timeout =>
+    setTimeout(() => {
+      stop.abort();
+    }, settings.timeout_seconds * 1000);
+  let timer = watch();
+  let accepted = false;
+  let reply = '';
+  let finish: unknown;
+  let reported: UsageMetadata | undefined;
+
+  usage.model_calls += 1;
+  try {
+    const chunks = await client.stream(
+      messages.map(({ role, content }) => [role, content]),
+      {
+        signal: AbortSignal.any([signal, stop.signal]),
+        response_format: jsonSchema && { type: 'json_schema', json_schema: { ...jsonSchema, strict: true } },
+      },
+    );
+    accepted = true;
+    for await (const chunk of chunks) {
+      // The time that the consumer takes is not the model's silence.
+      clearTimeout(timer);
+      finish = chunk.response_metadata.finish_reason ?? finish;
+      reported = chunk.usage_metadata ?? reported;
+      reply += chunk.text;
+      if (chunk.text) yield chunk.text;
+      signal.throwIfAborted();
+      timer = watch();
+    }
+    return failureOfFinish(finish, settings);
+  } catch (error) {
+    signal.throwIfAborted();
+    const failure = stop.signal.aborted ? silence(settings.timeout_seconds) : failureOfError(error, settings);
+    // Text that has gone out can't be taken back.
+    return reply ? { ...failure, transient: false, status: undefined } : failure;
+  } finally {
+    clearTimeout(timer);
+    stop.abort();
+    if (accepted) {
+      usage.input_tokens += countOr(reported?.input_tokens, () => estimateMessageTokens(messages));
+      usage.output_tokens += countOr(reported?.output_tokens, () => estimateChatTokens(reply));
+    }
+  }
+}

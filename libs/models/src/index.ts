@@ -1,0 +1,17 @@
+export type { ChatCall, ChatMessage, ChatModel, JsonFormat, StreamOptions } from './chat/chat-model.ts';
+export { createChatModel } from './chat/openai.ts';
+export { estimateChatTokens } from './chat/tokens.ts';
+export type {
+  DownloadProgress,
+  Embedder,
+  EmbedderOptions,
+  EmbedderState,
+  EmbeddingModel,
+} from './embedding/embedder.ts';
+export { createEmbedder } from './embedding/local.ts';
+export { loadTokenCounter, type TokenizerFiles } from './embedding/tokenizer.ts';
+export { predict } from './signatures/predict.ts';
+export { promptTokens } from './signatures/prompt.ts';
+export { signature, type Signature } from './signatures/signature.ts';
+export type { Written } from './signatures/thinking.ts';
+export { write } from './signatures/write.ts';
