@@ -4,5 +4,6 @@ export default {
   testMatch: ['**/*.spec.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': '@swc/jest' },
+  reporters: ['default', '<rootDir>/scripts/skipped-reporter.js'],
   testTimeout: 60_000,
 };

@@ -1,0 +1,53 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { connect } from '@nats-io/transport-node';
+import { describeWith, natsServer, startNats } from '@shirabe/testing';
+
+function runSuiteWithoutItsProgram(required: string) {
+  const folder = mkdtempSync(join(tmpdir(), 'shirabe-programs-'));
+  try {
+    writeFileSync(
+      join(folder, 'absent.spec.ts'),
+      `import { describeWith } from ${JSON.stringify(resolve('libs/testing/src/programs.ts'))};
+       describeWith({ command: 'no-such-program', install: 'make it' }, 'a suite', () => test('runs', () => {}));`,
+    );
+    const args = ['--experimental-vm-modules', 'node_modules/jest/bin/jest.js', '--roots', folder];
+    const env = { ...process.env, TEST_REQUIRE_PROGRAMS: required };
+    return spawnSync(process.execPath, args, { env, encoding: 'utf8' });
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+test('a suite whose program is missing is skipped, saying what installs it', () => {
+  expect(runSuiteWithoutItsProgram('')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining(
+      'SKIPPED "a suite": no-such-program is not installed. Install it with: make it',
+    ),
+  });
+});
+
+test('it fails instead when programs are required', () => {
+  expect(runSuiteWithoutItsProgram('1')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Install it with: make it'),
+  });
+});
+
+describeWith(natsServer, "the tests' NATS server", () => {
+  test('listens on loopback until it is stopped', async () => {
+    const { url, stop } = await startNats();
+    try {
+      const client = await connect({ servers: url });
+      expect(client.info?.host).toBe('127.0.0.1');
+      await client.close();
+    } finally {
+      await stop();
+    }
+    await expect(connect({ servers: url })).rejects.toThrow('refused');
+  });
+});

@@ -1,0 +1,46 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
+import type * as jest from '@jest/globals';
+
+// Jest's injected globals, because importing '@jest/globals' throws in a benchmark that uses this library.
+declare const describe: typeof jest.describe;
+declare const test: typeof jest.test;
+
+export interface Program {
+  command: string;
+  /** The shell command that installs it. */
+  install: string;
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Looks on PATH, then in /usr/sbin, where Debian puts servers and which only root has on PATH. */
+export function findProgram(command: string): string | undefined {
+  const folders = [...(process.env.PATH?.split(delimiter) ?? []), '/usr/sbin'];
+  return folders.map((folder) => resolve(folder, command)).find(isExecutable);
+}
+
+export function missingProgram({ command, install }: Program): string {
+  return `${command} is not installed. Install it with: ${install}`;
+}
+
+/** A suite that needs an outside program. Without it the suite is skipped, or fails if TEST_REQUIRE_PROGRAMS=1. */
+export function describeWith(program: Program, name: string, body: () => void): void {
+  if (findProgram(program.command)) {
+    describe(name, body);
+  } else if (process.env.TEST_REQUIRE_PROGRAMS === '1') {
+    test(name, () => {
+      throw new Error(missingProgram(program));
+    });
+  } else {
+    // scripts/skipped-reporter.js repeats every title that starts this way at the end of the run.
+    describe.skip(`SKIPPED "${name}": ${missingProgram(program)}`, body);
+  }
+}
