@@ -1,0 +1,5 @@
+export type { ReadDocument, Section } from './document.ts';
+export * from './estimate-tokens.ts';
+export { isSupported, supportedExtensions } from './formats.ts';
+export * from './passages.ts';
+export * from './read-document.ts';

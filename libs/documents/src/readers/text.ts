@@ -1,0 +1,8 @@
+import { decodeText } from '../decode.ts';
+import type { Reader } from '../document.ts';
+
+export const read: Reader = (bytes, { encoding }) => {
+  const text = decodeText(bytes, encoding);
+  const whole = { start: 0, bodyStart: 0, end: text.length, headings: [], page: null, fences: [] };
+  return { text, title: null, metadata: {}, sections: [whole] };
+};
