@@ -1,0 +1,98 @@
+import type { CheckRequest, Claim } from '@shirabe/contracts';
+import { languageOf, plainText } from '@shirabe/language';
+import { type Excerpt, type Finding, passed, refused } from './finding.ts';
+import { compareAcrossLanguages } from './foreign.ts';
+import { statesNothing, withoutFraming } from './framing.ts';
+import { compare, type Thresholds } from './overlap.ts';
+import { findQuote } from './quotes.ts';
+import { addresses } from './relevance.ts';
+import { flatten, readSource, type Source, supportOf } from './sources.ts';
+import { keysOf, readWords, type Word } from './words.ts';
+import { checkYesOrNo, readYesOrNo } from './yes-no.ts';
+
+export interface Examination {
+  findings: Finding[];
+  /** Undefined when only a model can tell. */
+  relevant: boolean | undefined;
+}
+
+interface Setting {
+  sources: Source[];
+  question: Word[];
+  asked: Set<string>;
+  thresholds: Thresholds;
+}
+
+function checkStatement(written: string, cited: Source[], { sources, asked, thresholds }: Setting): Finding {
+  const plain = flatten(plainText(written));
+  const statement = withoutFraming(plain, sources.length);
+  const words = readWords(statement);
+  const quoted = /[\p{L}\p{N}]/u.test(written) ? findQuote(written.trim(), plain, cited) : undefined;
+  if (quoted) return passed(1, quoted);
+  if (statesNothing(statement, words, asked)) return passed(1, []);
+  if (words.length === 0) return refused('Say in full what the source says.');
+
+  const finding = compare(words, cited, thresholds);
+  const language = languageOf(statement);
+  const foreign = cited.filter((source) => source.language !== language);
+  const isSettled = finding.supported || (foreign.length < cited.length && finding.score > 0.1);
+  return foreign.length === 0 || isSettled ? finding : compareAcrossLanguages(words, language, foreign);
+}
+
+function checkClaim({ text, cites }: Claim, setting: Setting): Finding {
+  const { sources, question, thresholds } = setting;
+  const invented = cites.find((index) => !sources[index]);
+  if (invented !== undefined) return refused(`There is no source [${invented + 1}].`);
+  const cited = cites.length > 0 ? sources.filter(({ index }) => cites.includes(index)) : sources;
+  const reply = readYesOrNo(text);
+  if (!reply) return checkStatement(text, cited, setting);
+  const { finding, isContradicted } = checkYesOrNo(reply.isYes, question, cited, thresholds);
+  if (!reply.rest) return finding;
+  // What follows a "Yes," can be checked, so only a plain contradiction is held against it.
+  const quoted = findQuote(text.trim(), '', cited);
+  return quoted ? passed(1, quoted) : isContradicted ? finding : checkStatement(reply.rest, cited, setting);
+}
+
+function relevance({ claims, sources, question = '' }: CheckRequest, findings: readonly Finding[]): boolean | undefined {
+  const stating = claims.filter((_, at) => !findings[at]?.supported || findings[at].support.length > 0);
+  if (!question.trim() || stating.length === 0) return true;
+  const backing = supportOf(findings.flatMap(({ support }) => support)).flatMap(({ source, start, end }) => [
+    sources[source]?.context ?? '',
+    sources[source]?.text.slice(start, end) ?? '',
+  ]);
+  return addresses(question, stating.map(({ text }) => text).join('\n'), backing.join('\n'));
+}
+
+function settingOf({ sources, question = '', tuning }: CheckRequest): Setting {
+  const words = readWords(question);
+  return { sources: sources.map(readSource), question: words, asked: keysOf(words), thresholds: tuning.grading };
+}
+
+/** Everything that can be said of a request without a model. */
+export function examine(request: CheckRequest): Examination {
+  const setting = settingOf(request);
+  const findings = request.claims.map((claim) => checkClaim(claim, setting));
+  return { findings, relevant: relevance(request, findings) };
+}
+
+/** Passes each unsure claim that a judge backed, unless it fails outright against the sentences pointed at. */
+export function confirm(
+  request: CheckRequest,
+  first: readonly Finding[],
+  backed: readonly { at: number; excerpts: Excerpt[] }[],
+): Examination {
+  const setting = settingOf({ ...request, sources: [] });
+  const findings = [...first];
+  for (const { at, excerpts } of backed) {
+    if (excerpts.length === 0) continue;
+    const sources = request.sources.map(({ context }, index) => {
+      const own = excerpts.filter(({ source }) => source === index);
+      return readSource({ text: own.map(({ text }) => text).join('\n\n'), context }, index);
+    });
+    const claim = { text: request.claims[at]?.text ?? '', cites: excerpts.map(({ source }) => source) };
+    const finding = checkClaim(claim, { ...setting, sources });
+    findings[at] =
+      finding.supported || finding.excerpts ? passed(setting.thresholds.supported_at, supportOf(excerpts)) : finding;
+  }
+  return { findings, relevant: relevance(request, findings) };
+}

@@ -1,0 +1,20 @@
+import { readFileSync } from 'node:fs';
+import wordListPath from 'word-list';
+import type { Word } from './words.ts';
+
+let dictionary: Set<string> | undefined;
+
+/** A capital that opens a sentence marks a name only if English has no such word. */
+export function isName({ kind, text }: Word): boolean {
+  if (kind !== 'plain') return kind !== 'number';
+  if (!/^\p{Lu}/u.test(text)) return false;
+  dictionary ??= new Set(readFileSync(wordListPath, 'utf8').split('\n'));
+  return !dictionary.has(text.toLowerCase());
+}
+
+/** Whether a word such as SLA stands for words that one of the sentences spells out. */
+export function isAcronymIn({ text }: Word, sentences: readonly (readonly Word[])[]): boolean {
+  if (!/^[A-Z]{3,8}$/.test(text)) return false;
+  const initials = (words: readonly Word[]): string => words.map((word) => word.text.charAt(0)).join('');
+  return sentences.some((words) => initials(words).toUpperCase().includes(text));
+}
