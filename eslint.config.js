@@ -14,7 +14,8 @@ const services = ['type:service', 'type:rag-service'];
 const mayImport = {
   'type:contracts': [],
   'type:lib': libs,
-  'type:testing': libs,
+  // Exempt from the cycle check below, its own relative imports reach this one.
+  'type:testing': [...libs, 'type:testing'],
   'type:retrieval': libs,
   'type:service': libs,
   'type:rag-service': [...libs, 'type:retrieval'],
