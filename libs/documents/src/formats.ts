@@ -31,7 +31,8 @@ export function isSupported(fileName: string): boolean {
 }
 
 export async function readerFor(fileName: string | null): Promise<Reader> {
-  const load = fileName === null ? looseMarkdown : byExtension.get(extensionOf(fileName));
+  if (fileName === null) return (await looseMarkdown()).read;
+  const load = byExtension.get(extensionOf(fileName));
   if (load) return (await load()).read;
   throw new ShirabeError(
     'unsupported_format',

@@ -13,8 +13,9 @@ export interface Outline {
   fences: Fence[];
 }
 
-/** Every passage below a heading repeats it. */
+// Every passage below a heading or inside a fence repeats these.
 const LONGEST_HEADING = 200;
+const LONGEST_FENCE_MARK = 20;
 
 function blockParser(html: boolean): InstanceType<typeof MarkdownIt> {
   return new MarkdownIt({ html }).disable(['inline', 'text_join', 'reference']);
@@ -37,7 +38,7 @@ export function outlineOf(text: string, { html }: { html: boolean }): Outline {
   tokens.forEach(({ type, map, level: nesting, tag, markup }, index) => {
     if (!map) return;
     const span = { start: starts[map[0]] ?? text.length, end: starts[map[1]] ?? text.length };
-    if (type === 'fence') outline.fences.push({ ...span, mark: markup });
+    if (type === 'fence') outline.fences.push({ ...span, mark: markup.slice(0, LONGEST_FENCE_MARK) });
     if (type !== 'heading_open' || nesting > 0) return;
     // With its mark back on, "1. Install" is not taken for a list item.
     const words = plainText(`# ${tokens[index + 1]?.content ?? ''}`).replace(/\s+/g, ' ');

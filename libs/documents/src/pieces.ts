@@ -31,6 +31,7 @@ function fenceAround(fences: readonly Fence[], at: number): Fence | undefined {
 export function plainSpan(text: string, section: Section, { start, end }: Span): string {
   const source = text.slice(start, end);
   const fence = fenceAround(section.fences, start);
+  // The opening line's indent or list mark may come before the span.
   const isOpening = fence && start - fence.start < 100 && !/[`~]/.test(text.slice(fence.start, start));
   return plainText(fence && !isOpening ? `${fence.mark}\n${source}` : source);
 }

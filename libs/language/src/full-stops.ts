@@ -2,10 +2,10 @@ function anyOf(words: string, flags = ''): RegExp {
   return new RegExp(`^(?:${words.trim().split(/\s+/).join('|')})$`, flags);
 }
 
-const LEADS_ON = anyOf(`[eE]\\.g [iI]\\.e eg ie [cC]f vs v viz approx incl esp
+const LEADS_ON = anyOf(`[eE]\\.g [iI]\\.e eg ie [cC]f vs v pp? viz approx incl esp
   Mr Mrs Ms Dr Drs Prof St Mt Ft Gen Col Lt Sgt Capt Rev Sen Gov Hon`);
 const BEFORE_NUMBER = anyOf(
-  `figs? eqs? eqn refs? nos? vols? pp? ch chap sect? tab suppl ver rev ca? art ext max min est b d
+  `figs? eqs? eqn refs? nos? vols? op ch chap sect? tab suppl ver rev ca? art ext max min est b d
   jan feb mar apr jun jul aug sept? oct nov dec`,
   'i',
 );

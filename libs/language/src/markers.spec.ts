@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { readMarkers, withMarkers } from './markers.ts';
 
 describe('readMarkers', () => {
@@ -29,9 +29,9 @@ describe('withMarkers', () => {
     expect(withMarkers(text, numbers)).toBe(expected);
   });
 
-  it('lets no text pass for a citation', () => {
+  it('lets no text pass for a citation', async () => {
     const unit = fc.constantFrom('[', ']', '1', '2020', '[7]', '【8】', ', ', '`', 'a', ' ', '.', '。');
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit, maxLength: 20 }), (text) => {
         const written = withMarkers(text, [4]);
         expect(written.match(/\[\d+\]/g)).toEqual(['[4]']);

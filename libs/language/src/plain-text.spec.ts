@@ -14,6 +14,8 @@ describe('plainText', () => {
       'A bold, slanted, quiet, loud and old word',
     ],
     [' ** [Name](#name) **   <a name="n"></a>', 'Name'],
+    ['Enter **/dev/dri**.', 'Enter /dev/dri.'],
+    ['| NotFound | No such table.', 'NotFound | No such table.'],
     ['これは**重要**です', 'これは重要です'],
     ['> - one\n  + two\n1. three\n\n---\nfour', 'one\ntwo\nthree\n\n\nfour'],
     ['built\\-in \\(ARN\\) max\\_size \\*stars\\*', 'built-in (ARN) max_size *stars*'],

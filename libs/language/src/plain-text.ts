@@ -3,7 +3,8 @@
 
 const FENCE = /^[ \t]*(?:[-+*] |\d{1,3}\. )?(`{3,}(?=[^`]*$)|~{3,})/;
 const RULE = /^[-=*_|: \t]{3,}$/;
-const BLOCK_MARKS = /^[ \t]*(?:>[ \t]?){0,8}(?:(?:[-+*•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?){0,3}/;
+const BLOCK_MARKS =
+  /^[ \t]*(?:>[ \t]?){0,8}(?:(?:[-+*•]|\d{1,3}[.)](?=[ \t]))(?:[ \t]+|$)(?:\[[ xX]\] )?){0,3}/;
 const HEADING = /^#{1,6}(?:[ \t]+|$)/;
 
 const INLINE_TAGS = 'a|abbr|b|big|code|del|em|font|i|img|ins|kbd|mark|s|small|span|strong|sub|sup|tt|u|var';
@@ -14,7 +15,9 @@ const TAG = new RegExp(`</?(?:${INLINE_TAGS}|(${BLOCK_TAGS}))${ATTRIBUTES}>|<!--
 const AUTOLINK = /<((?:https?:\/\/|mailto:)[^\s<>]+)>/g;
 const LINK =
   /!?\[((?:[^[\]]|\[[^[\]]{0,200}\]){0,500})\]\( ?((?:[^\s()]|\([^\s()]{0,200}\)){0,2000})(?: "[^"]{0,300}")? ?\)/g;
-const STRONG = /(?<![A-Za-z0-9*/])\*\*(?![*/,)])((?:[^*]|\*(?!\*)){1,1000}?\*?)\*\*(?![*/])/g;
+// Globs and Python's **kwargs are not bold.
+const STRONG =
+  /(?<![A-Za-z0-9*/])\*\*(?![,)]|\*\*|kw|\/(?:[^\s*]{0,200}\/)?\*)((?:[^*]|\*(?!\*)){1,1000}?\*?)\*\*(?![*/])/g;
 const EMPHASIS = /(?<![\w*/.\\])\*(?![\s*/.,)])([^*]{1,500})(?<![\s/(])\*(?![\w*])/g;
 // One word between double underscores is a name such as __init__ far more often than it is bold.
 const UNDERSCORED = /(?<![^\s("'])(?:_([^\s_][^_]{0,500})(?<!\s)_|__([^\s_]{1,80} [^_]{1,500})__)(?!\w)/g;
@@ -58,7 +61,7 @@ function plainLine(line: string): string {
   if (RULE.test(line)) return '';
   let text = line.replace(BLOCK_MARKS, '').trim();
   if (HEADING.test(text)) text = text.replace(HEADING, '').replace(/ #{1,6}$/, '');
-  if (text.startsWith('|') && text.endsWith('|')) text = text.slice(1, -1);
+  text = text.replace(/^\|(?!\|)|(?<![|\\])\|$/g, '');
   return withoutInlineMarks(text).trim();
 }
 

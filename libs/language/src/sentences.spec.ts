@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { sentences } from './sentences.ts';
 
 function split(text: string): string[] {
@@ -22,6 +22,7 @@ const cases: Record<string, string[]> = {
     'Version v1.2.3 is 3.5 times faster vs. Redis.¦ Use v2.0.¦ It is newer.',
     'Dr. J. R. Adams of the U.S. Army grew E. coli.',
     'It is sold in the U.S.¦ The price varies.',
+    'Variant p. Arg702Trp is on pp. 3-4 of "Go! ".',
     'Logs, traces, etc. are kept.',
   ],
   'splits before a name that starts with a small letter': [
@@ -88,8 +89,8 @@ describe('sentences', () => {
     expect(split(`「${'文が続きます。'.repeat(100)}`).at(-1)).toBe('文が続きます。');
   });
 
-  it('gives trimmed spans that hold every character once', () => {
-    fc.assert(
+  it('gives trimmed spans that hold every character once', async () => {
+    await fc.assert(
       fc.property(fc.oneof(anyText, fc.string({ unit: 'binary' })), (text) => {
         const found = split(text);
         expect(found.filter((sentence) => !sentence || sentence !== sentence.trim())).toEqual([]);
@@ -99,7 +100,7 @@ describe('sentences', () => {
     );
   });
 
-  it('never takes back a sentence of a streamed answer', () => {
-    fc.assert(fc.property(anyText, expectStableWhileGrowing), { seed: 1, numRuns: 300 });
+  it('never takes back a sentence of a streamed answer', async () => {
+    await fc.assert(fc.property(anyText, expectStableWhileGrowing), { seed: 1, numRuns: 300 });
   });
 });

@@ -18,6 +18,7 @@ const LOOK = 40;
 const BRACKET_OR_STOP = /[([（「『)\]）」』]|[.!?。．！？｡]+/g;
 const TRAILER = new RegExp(`(?:["'”’*_]|\\\\?[)\\]）」』]){0,6}(?:\\s?${MARKER}(?!\\()[,.。]?){0,30}`, 'y');
 const UNFINISHED_MARKER = /^[[［【][\d０-９,;，、 –−~〜～-]*$/;
+const STRAY_QUOTE = /^"(?:[\s.,]|$)/;
 const japanese = new RegExp(`[${JAPANESE}]`, 'u');
 
 /** The runs of lines that a sentence may flow across. */
@@ -26,7 +27,9 @@ function* blocks(text: string): Generator<Span> {
   let at = 0;
   let previous: string | undefined;
   for (const line of text.split('\n')) {
-    if (previous !== undefined && !isWrapped(previous, line)) {
+    // A quote mark that ends the text may yet be followed by the rest of the sentence.
+    const isUndecided = at + line.length === text.length && /^[> ]+$/.test(line);
+    if (previous !== undefined && !isUndecided && !isWrapped(previous, line)) {
       yield { start, end: at };
       start = at;
     }
@@ -37,7 +40,7 @@ function* blocks(text: string): Generator<Span> {
 }
 
 function endsSentence(before: string, stop: string, trailer: string, gap: boolean, after: string): boolean {
-  if (UNFINISHED_MARKER.test(after)) return false;
+  if (UNFINISHED_MARKER.test(after) || STRAY_QUOTE.test(after)) return false;
   if (/[。｡！？]/.test(stop)) return true;
   if (stop === '．') return !/[\d０-９Ａ-Ｚ]$/.test(before);
   if (!gap) return japanese.test(before.slice(-1)) && japanese.test(after.charAt(0)) && stop !== '.';
