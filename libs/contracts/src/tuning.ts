@@ -55,7 +55,7 @@ export const Tuning = z.strictObject({
       passages: z.int().min(1).max(20).default(6),
     })
     .prefault({}),
-  grading: z.strictObject({ supported_at: share.default(0.7), unsure_at: share.default(0.4) }).prefault({}),
+  grading: z.strictObject({ supported_at: share.default(0.6), unsure_at: share.default(0.4) }).prefault({}),
   collections: z.record(z.string(), CollectionTuning).default({}),
   prompts: z.record(z.string(), PromptOverride).default({}),
 });

@@ -1,7 +1,8 @@
 // Overlap scores a copied sentence with one small edit highly, yet that is how a fact is most often changed.
-import type { Word } from './words.ts';
+import { isNegatedOpposite } from './conflicts.ts';
+import { rootOf } from './sources.ts';
+import { isListed, LIST_LINK, type Word } from './words.ts';
 
-const LIST_LINK = /,|、|・|and|or$|と|や/;
 /** How many matching words, on both sides together, show that a claim copies a sentence at some spot. */
 const FRAME = 3;
 
@@ -21,18 +22,28 @@ function fillsSameSlot(word: Word, other: Word): boolean {
   const next = word.among[word.at + 1];
   if (word.link !== other.link || (next && next.link !== other.among[other.at + 1]?.link)) return false;
   const [before, after] = [matching(word, other, -1), matching(word, other, 1)];
-  return before !== undefined && after !== undefined && before + after >= Math.min(FRAME, word.among.length - 1);
+  return (
+    before !== undefined && after !== undefined && before + after >= Math.min(FRAME, word.among.length - 1)
+  );
 }
 
-function isListed({ link, among, at }: Word): boolean {
-  return LIST_LINK.test(link) || LIST_LINK.test(among[at + 1]?.link ?? '');
+/** The same word, perhaps in another form or spelling. */
+function isVariant(word: Word, other: Word): boolean {
+  if (word.key === other.key || isNegatedOpposite(word, other)) return true;
+  return /^[a-z]+$/.test(word.text) && rootOf(word.text) === rootOf(other.text.toLowerCase());
 }
 
 /** A list may be reordered or shortened, and a phrase may lose some of its words. */
 function isRearranged(word: Word, rival: Word): boolean {
+  const isMoved = ({ key, clause }: Word): boolean => key === rival.key && clause === word.clause;
+  if (/^[a-z]+$/.test(word.text) && word.among.some(isMoved)) return true;
   return rival.among.some((other) => {
     if (other.key !== word.key) return false;
-    if (isListed(other) && (isListed(rival) || other.clause !== rival.clause) && Math.abs(other.at - rival.at) <= FRAME) {
+    if (
+      isListed(other) &&
+      (isListed(rival) || other.clause !== rival.clause) &&
+      Math.abs(other.at - rival.at) <= FRAME
+    ) {
       return true;
     }
     const [from, to] = [Math.min(other.at, rival.at), Math.max(other.at, rival.at)];
@@ -42,22 +53,50 @@ function isRearranged(word: Word, rival: Word): boolean {
   });
 }
 
+/** The word that has traded places with `word`, as in "from 9 to 5" for "from 5 to 9". */
+function exchangedWith(word: Word, evidence: readonly Word[]): Word | undefined {
+  const namesakes = evidence.filter(({ key }) => key === word.key);
+  return word.among.slice(word.at + 1, word.at + FRAME + 1).find((later) => {
+    const between = word.among.slice(word.at + 1, later.at);
+    if (later.key === word.key || later.clause !== word.clause || LIST_LINK.test(later.link)) return false;
+    const standsAs = (first: Word, last: Word, { among, at }: Word): boolean =>
+      among[at]?.key === first.key &&
+      between.every(({ key }, step) => among[at + step + 1]?.key === key) &&
+      among[at + between.length + 1]?.key === last.key &&
+      among[at + between.length + 1]?.link === later.link;
+    return (
+      (between.length > 0 || later.link !== '') &&
+      evidence.some((start) => standsAs(later, word, start)) &&
+      !namesakes.some((start) => standsAs(word, later, start))
+    );
+  });
+}
+
 /** A word of the claim, and the different one that the evidence has in its place. */
 export function findSwap(claim: readonly Word[], evidence: readonly Word[]): [Word, Word] | undefined {
   if (claim.length < 2) return undefined;
   for (const word of claim) {
+    const partner = exchangedWith(word, evidence);
+    if (partner) return [word, partner];
     const rivals = evidence.filter((other) => fillsSameSlot(word, other));
+    if (rivals.some((other) => isVariant(word, other))) continue;
     const rival = rivals.find(({ kind }) => (kind === 'number') === (word.kind === 'number'));
-    if (rival && !rivals.some(({ key }) => key === word.key) && !isRearranged(word, rival)) return [word, rival];
+    if (rival && !isRearranged(word, rival)) return [word, rival];
   }
   return undefined;
 }
 
 /** The new words of a claim, if they close it or are wedged between two words that the evidence has side by side. */
-export function findAddition(claim: readonly Word[], fresh: readonly Word[], evidence: readonly Word[]): Word[] {
+export function findAddition(
+  claim: readonly Word[],
+  fresh: readonly Word[],
+  evidence: readonly Word[],
+): Word[] {
   const [first, last] = [fresh[0], fresh.at(-1)];
   if (!first || !last || last.at - first.at > fresh.length) return [];
   const [before, after] = [claim[first.at - 1], claim[last.at + 1]];
-  const isWedged = evidence.some(({ key, among, at }) => key === before?.key && among[at + 1]?.key === after?.key);
+  const isWedged = evidence.some(
+    ({ key, among, at }) => key === before?.key && among[at + 1]?.key === after?.key,
+  );
   return !after || isWedged ? [...fresh] : [];
 }

@@ -142,6 +142,8 @@ describe.each(
       'The gateway rejects uploads larger than 64 MB with ERR_SIZE_43.',
       '台帳サービスの責任者は佐藤さんです。',
       '本社は東京にあります。',
+      'ゴンザレスが台帳サービスの責任者です。',
+      '台帳サービスの責任者はゴンザレスです。',
     ],
     'a flipped meaning': [
       'Refunds are available for annual contracts.',
@@ -169,6 +171,9 @@ describe.each(
       'It is free.',
       'It is encrypted.',
       'You can.',
+      'That is correct.',
+      'Clear the context.',
+      'Do not specify the source.',
       'It does not.',
       'Here is your voucher:',
       'The documents do not mention the voucher that customers get.',
@@ -204,7 +209,10 @@ it.each([
   '```',
 ])('passes, with nothing to cite, a sentence that states nothing: %s', (text) => {
   const source = { text: 'Logs are kept for 30 days.' };
-  expect(find(text, [source], [], 'How do I rotate a signing key?')).toMatchObject({ supported: true, support: [] });
+  expect(find(text, [source], [], 'How do I rotate a signing key?')).toMatchObject({
+    supported: true,
+    support: [],
+  });
 });
 
 it.each([
@@ -212,8 +220,16 @@ it.each([
   ['Is the customer notified by email?', 'No.', false],
   ['Are refunds available for annual contracts?', 'No.', true],
   ['Are refunds available for annual contracts?', 'Yes.', false],
-  ['Are refunds available for annual contracts?', 'Yes, refunds are not available for annual contracts.', false],
-  ['Are refunds available for annual contracts?', 'No, refunds are not available for annual contracts.', true],
+  [
+    'Are refunds available for annual contracts?',
+    'Yes, refunds are not available for annual contracts.',
+    false,
+  ],
+  [
+    'Are refunds available for annual contracts?',
+    'No, refunds are not available for annual contracts.',
+    true,
+  ],
   ['Are logs encrypted?', 'Yes.', false],
   ['Are logs encrypted?', 'No.', false],
   [undefined, 'Yes.', false],
@@ -260,11 +276,20 @@ it.each([
   ['How long are logs kept?', 'Logs are kept for 30 days.', true],
   ['How long are logs kept?', '30 days', true],
   ['How long are logs kept?', 'Sure!', true],
-  ['Hi all, since we moved offices my boss keeps asking about failed charges. Any ideas?', 'It is retried 5 times.', true],
+  [
+    'Hi all, since we moved offices my boss keeps asking about failed charges. Any ideas?',
+    'It is retried 5 times.',
+    true,
+  ],
   ['What is our parental leave policy?', 'Logs are kept for 30 days.', false],
   ['ログの保存期間は？', 'ログは30日間保存されます。', true],
   ['育児休暇は何日ですか？', '本社は大阪にあります。', false],
 ])('calls only the plainly off-topic irrelevant: %s %s', (question, text, relevant) => {
-  const request = { claims: [{ text, cites: [] }], sources: [english, japanese], question, tuning: defaultTuning };
+  const request = {
+    claims: [{ text, cites: [] }],
+    sources: [english, japanese],
+    question,
+    tuning: defaultTuning,
+  };
   expect(examine(request).relevant).toBe(relevant);
 });

@@ -6,7 +6,7 @@ import { statesNothing, withoutFraming } from './framing.ts';
 import { compare, type Thresholds } from './overlap.ts';
 import { findQuote } from './quotes.ts';
 import { addresses } from './relevance.ts';
-import { flatten, readSource, type Source, supportOf } from './sources.ts';
+import { closestSentences, flatten, readSource, type Sentence, type Source, supportOf } from './sources.ts';
 import { keysOf, readWords, type Word } from './words.ts';
 import { checkYesOrNo, readYesOrNo } from './yes-no.ts';
 
@@ -16,11 +16,22 @@ export interface Examination {
   relevant: boolean | undefined;
 }
 
+const PASSAGE_MARGIN = 600;
+
 interface Setting {
   sources: Source[];
   question: Word[];
   asked: Set<string>;
   thresholds: Thresholds;
+}
+
+/** "It is free." rests on one word, so the source must say that word of what the question asks about. */
+function isTooVague(statement: string, words: readonly Word[], cited: Source[], asked: Set<string>): boolean {
+  const [only, second] = words;
+  if (!only || second) return !only;
+  const hasSubject = ({ keys }: Sentence): boolean =>
+    [...keys].some((key) => key !== only.key && asked.has(key));
+  return /^(?:it|they|this|that)\b/i.test(statement) && !closestSentences(words, cited).some(hasSubject);
 }
 
 function checkStatement(written: string, cited: Source[], { sources, asked, thresholds }: Setting): Finding {
@@ -30,12 +41,14 @@ function checkStatement(written: string, cited: Source[], { sources, asked, thre
   const quoted = /[\p{L}\p{N}]/u.test(written) ? findQuote(written.trim(), plain, cited) : undefined;
   if (quoted) return passed(1, quoted);
   if (statesNothing(statement, words, asked)) return passed(1, []);
-  if (words.length === 0) return refused('Say in full what the source says.');
+  if (isTooVague(statement, words, cited, asked))
+    return refused('Say in full what the source says, and of what.');
 
   const finding = compare(words, cited, thresholds);
   const language = languageOf(statement);
   const foreign = cited.filter((source) => source.language !== language);
-  const isSettled = finding.supported || (foreign.length < cited.length && finding.score > 0.1);
+  // A claim that a source in its own language shares words with is judged by that source.
+  const isSettled = finding.supported || (foreign.length < cited.length && finding.score > 0);
   return foreign.length === 0 || isSettled ? finding : compareAcrossLanguages(words, language, foreign);
 }
 
@@ -53,19 +66,31 @@ function checkClaim({ text, cites }: Claim, setting: Setting): Finding {
   return quoted ? passed(1, quoted) : isContradicted ? finding : checkStatement(reply.rest, cited, setting);
 }
 
-function relevance({ claims, sources, question = '' }: CheckRequest, findings: readonly Finding[]): boolean | undefined {
+function relevance(
+  { claims, sources, question = '' }: CheckRequest,
+  findings: readonly Finding[],
+): boolean | undefined {
   const stating = claims.filter((_, at) => !findings[at]?.supported || findings[at].support.length > 0);
   if (!question.trim() || stating.length === 0) return true;
-  const backing = supportOf(findings.flatMap(({ support }) => support)).flatMap(({ source, start, end }) => [
-    sources[source]?.context ?? '',
-    sources[source]?.text.slice(start, end) ?? '',
-  ]);
-  return addresses(question, stating.map(({ text }) => text).join('\n'), backing.join('\n'));
+  const support = supportOf(findings.flatMap((finding) => finding.support));
+  const backing = (margin: number): string =>
+    support
+      .map(({ source, start, end }) => {
+        const { text = '', context = '' } = sources[source] ?? {};
+        return `${context}\n${text.slice(Math.max(0, start - margin), end + margin)}`;
+      })
+      .join('\n');
+  return addresses(question, stating.map(({ text }) => text).join('\n'), backing(0), backing(PASSAGE_MARGIN));
 }
 
 function settingOf({ sources, question = '', tuning }: CheckRequest): Setting {
   const words = readWords(question);
-  return { sources: sources.map(readSource), question: words, asked: keysOf(words), thresholds: tuning.grading };
+  return {
+    sources: sources.map(readSource),
+    question: words,
+    asked: keysOf(words),
+    thresholds: tuning.grading,
+  };
 }
 
 /** Everything that can be said of a request without a model. */
@@ -92,7 +117,9 @@ export function confirm(
     const claim = { text: request.claims[at]?.text ?? '', cites: excerpts.map(({ source }) => source) };
     const finding = checkClaim(claim, { ...setting, sources });
     findings[at] =
-      finding.supported || finding.excerpts ? passed(setting.thresholds.supported_at, supportOf(excerpts)) : finding;
+      finding.supported || finding.excerpts
+        ? passed(setting.thresholds.supported_at, supportOf(excerpts))
+        : finding;
   }
   return { findings, relevant: relevance(request, findings) };
 }

@@ -5,7 +5,9 @@ import { closestSentences, type Source } from './sources.ts';
 import type { Word } from './words.ts';
 
 const MOST_EXCERPTS = 60;
-const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+const MONTHS = 'january february march april may june july august september october november december'.split(
+  ' ',
+);
 
 function isNegative(words: readonly Word[]): boolean {
   return words.some(({ clause }) => clause.negations > 0);
@@ -23,7 +25,8 @@ export function compareAcrossLanguages(
       ({ byKey, context, text }) =>
         context.some((other) => sameQuantity(word, other)) ||
         byKey.get(word.key)?.some((sentence) => sentence.words.some((other) => sameQuantity(word, other))) ||
-        (word.kind === 'number' && new RegExp(`\\b${MONTHS[Number(word.key) - 1] ?? '(?!)'}\\b`, 'i').test(text)),
+        (word.kind === 'number' &&
+          new RegExp(`\\b${MONTHS[Number(word.key) - 1] ?? '(?!)'}\\b`, 'i').test(text)),
     );
   const survives = ({ kind, text }: Word): boolean =>
     kind === 'number' || kind === 'identifier' || (language === 'ja' && /^[a-z]/i.test(text));
@@ -36,6 +39,9 @@ export function compareAcrossLanguages(
   return unsure(
     `The sentence is in ${languageNames[language]} and its source in ${theirs}, so it could not be checked; quote the source instead.`,
     0,
-    [...new Set([...closestSentences(words, sources), ...all.slice(0, MOST_EXCERPTS)])].slice(0, MOST_EXCERPTS),
+    [...new Set([...closestSentences(words, sources), ...all.slice(0, MOST_EXCERPTS)])].slice(
+      0,
+      MOST_EXCERPTS,
+    ),
   );
 }

@@ -5,12 +5,17 @@ const NUMBERING = /^(?:step \d{1,2}[.:)]?|\d{1,2}[.)](?= |$)|[•・]|手順\d{1
 const SOURCE_NUMBERS = /\b(?:passage|source|document)s? (\d{1,3}(?:(?:,|,? and| &) \d{1,3}){0,9})\b/gi;
 const ATTRIBUTION =
   /\b(?:according to|based on|as (?:\w+ed|per) (?:in|by)|in|from) (?:\w+ ){0,4}?(?:passage|source|document|documentation|context)s?\b(?: provided| given)?(?=\s?[,.:)]|$)|\((?:passage|source|document)\)|^(?:the )?(?:passage|source|document)s? (?:also )?(?:\w+s|say|state|mention) that\b|(?:資料|文書|ドキュメント)によ(?:ると|れば)/gi;
-const SEQUENCE = /^(?:first(?:ly)?|second(?:ly)?|third(?:ly)?|last(?:ly)?|in (?:summary|conclusion|short)|note|answer|sure)[,:!]/i;
-const ABOUT_SOURCES = /\b(?:passages?|sources?|documents?|documentation|context|information|answer)\b|資料|文書|ドキュメント|記載|回答/i;
+const SEQUENCE =
+  /^(?:first(?:ly)?|second(?:ly)?|third(?:ly)?|last(?:ly)?|in (?:summary|conclusion|short)|note|answer|sure)[,:!]/i;
+const ABOUT_SOURCES =
+  /\b(?:passages?|sources?|documents?|documentation|context|information|answer)\b|資料|文書|ドキュメント|記載|回答/i;
 const ADMISSION =
-  /(?:\bnot?|n't|cannot|unable to) (?:\w+ ){0,2}?(?:mention|specif|say|state|explain|describ|answer|information|instruction|detail)|(?:記載|情報|説明|回答)[^、。]{0,8}(?:ない|ません)/i;
+  /(?:(?<!^do )\bnot?|(?<!^do)n't|cannot|unable to) (?:\w+ ){0,2}?(?:mention|specif|say|state|explain|describ|answer|information|instruction|detail)|(?:記載|情報|説明|回答)[^、。]{0,8}(?:ない|ません)/i;
+const COURTESY =
+  /^(?:sure|certainly|of course|ok(?:ay)?|thanks?|(?:I )?hope|(?:please )?let me know)\b|ありがとう|承知/i;
 const HEADING_WORDS = 3;
-const INTRODUCTION = /^\W*(?:here|below|the following)\b|\b(?:as follows|following|these steps)\b|[:：]$|以下の|次の/i;
+const INTRODUCTION =
+  /^\W*(?:here|below|the following)\b|\b(?:as follows|following|these steps)\b|[:：]$|以下の|次の/i;
 
 /** A sentence without the words that number it, order it or credit its source. */
 export function withoutFraming(sentence: string, sourceCount: number): string {
@@ -31,15 +36,14 @@ export function withoutFraming(sentence: string, sourceCount: number): string {
 export function statesNothing(sentence: string, words: readonly Word[], asked: ReadonlySet<string>): boolean {
   if (!/[\p{L}\p{N}]/u.test(sentence)) return true;
   const facts = words.filter(({ text }) => !isFraming(text));
-  const isNegative = words.some(({ clause }) => clause.negations > 0);
-  if (facts.length === 0) {
-    const isCourtesy = /^(?:thanks?|thank you|okay|ok|let me know|ありがとう)/i.test(sentence);
-    return isNegative
-      ? ABOUT_SOURCES.test(sentence)
-      : isCourtesy || INTRODUCTION.test(sentence) || words.some(({ text }) => isFraming(text));
-  }
   if (!facts.every(({ key }) => asked.has(key))) return false;
-  if (isNegative) return ADMISSION.test(sentence) && ABOUT_SOURCES.test(sentence);
-  const isHeading = /[:：]$/.test(sentence) && words.length <= HEADING_WORDS && !/ (?:is|are|can) /.test(sentence);
-  return isHeading || (INTRODUCTION.test(sentence) && (facts.length < words.length || /^here/i.test(sentence)));
+  if (words.some(({ clause }) => clause.negations > 0)) {
+    return ADMISSION.test(sentence) && ABOUT_SOURCES.test(sentence);
+  }
+  if (facts.length === 0) return COURTESY.test(sentence) || INTRODUCTION.test(sentence);
+  const isHeading =
+    /[:：]$/.test(sentence) && words.length <= HEADING_WORDS && !/ (?:is|are|can) /.test(sentence);
+  return (
+    isHeading || (INTRODUCTION.test(sentence) && (facts.length < words.length || /^here/i.test(sentence)))
+  );
 }

@@ -1,4 +1,11 @@
-import { type ChatCall, type ChatModel, estimateChatTokens, predict, promptTokens, signature } from '@shirabe/models';
+import {
+  type ChatCall,
+  type ChatModel,
+  estimateChatTokens,
+  predict,
+  promptTokens,
+  signature,
+} from '@shirabe/models';
 import { z } from 'zod';
 import type { Excerpt } from './finding.ts';
 
@@ -15,9 +22,9 @@ const judge = signature({
   input: z.object({
     question: z.string(),
     sentences: z.array(Numbered),
-    claims: z.array(
-      Numbered.extend({ sentences: z.array(z.int()) }),
-    ).describe('Each names the sentences that it may rest on.'),
+    claims: z
+      .array(Numbered.extend({ sentences: z.array(z.int()) }))
+      .describe('Each names the sentences that it may rest on.'),
   }),
   output: z.object({
     verdicts: z.array(z.object({ claim: z.int(), sentences: z.array(z.int()), supported: z.boolean() })),
@@ -52,7 +59,10 @@ function pack(doubts: readonly Doubt[], budget: number) {
     for (const [at, { text, excerpts }] of doubts.entries()) {
       const excerpt = excerpts[round];
       if (round > 0 && !(excerpt && claims.has(at))) continue;
-      const texts = [...(round === 0 ? [text] : []), ...(excerpt && !sentences.has(excerpt.text) ? [excerpt.text] : [])];
+      const texts = [
+        ...(round === 0 ? [text] : []),
+        ...(excerpt && !sentences.has(excerpt.text) ? [excerpt.text] : []),
+      ];
       const cost = texts.reduce((sum, one) => sum + estimateChatTokens(one) + TOKENS_PER_ENTRY, 6);
       if (cost > left) continue;
       left -= cost;
@@ -80,7 +90,12 @@ export async function askJudge(
     packed.claims.has(at) ? [{ id: at + 1, text, sentences: [...(packed.offers[at]?.keys() ?? [])] }] : [],
   );
   if (claims.length === 0) return { backing: [], relevant: true };
-  const { verdicts, relevant } = await predict(chat, judge, { question, sentences: packed.sentences, claims }, call);
+  const { verdicts, relevant } = await predict(
+    chat,
+    judge,
+    { question, sentences: packed.sentences, claims },
+    call,
+  );
   const backing = packed.offers.map((offered, at) => {
     const verdict = verdicts.find(({ claim }) => claim === at + 1);
     return verdict?.supported ? [...new Set(verdict.sentences)].flatMap((id) => offered.get(id) ?? []) : [];

@@ -13,7 +13,7 @@ const light = new Set(
   occur often okay ok order overall particularly perform place please provide put rather really refer regarding
   respectively set several simply since something specifically still system take therefore thing though throughout
   thus total toward towards typically up use usually various way well whereas yet it's that's there's here's you'll
-  場合 際 時 事 為 等 的 及 又 方 行 約 合計 使 使用 利用 可能 出来 中 内 目 化 性 用 者 同 次 他 例`),
+  場合 際 時 事 為 等 的 及 又 方 行 約 合計 使 使用 利用 可能 出来 中 内 目 化 性 用 者 同 次 他 例 システム デフォルト 既定 設定`),
 );
 
 /** Words with which an answer talks about itself or its sources. */
@@ -21,7 +21,6 @@ const framing = new Set(
   keysOf(`answer question passage source document documentation context information text mention state say said
   describe explain specify specific explicitly directly clear note summary summarize conclusion conclude brief briefly
   short detail step follow instruction sure certainly course hope help helpful know further glad happy discuss highlight emphasize
-  correct option
   回答 答 質問 資料 文書 ドキュメント 情報 記載 説明 手順 以下 通 下記 承知 参考`),
 );
 
@@ -83,7 +82,8 @@ const SYNONYMS = `
   cause lead led result trigger
   associate link relate correlate
   problem issue
-  customer client
+  customer client 顧客 客
+  error エラー
   employee staff 社員 従業員
   main primary primarily mainly
   write wrote written
@@ -103,11 +103,16 @@ const SYNONYMS = `
   type kind
   method technique approach`;
 
+const REVERSING_PREFIX =
+  /^(?:un|in(?!form|stall)|im(?=p[eo])|ir|il|dis(?!play|cover)|non|de(?=activ|regi|compr))([a-z]{4,30})$/;
+
 /** What a word means, and which side of that meaning it takes if it has an opposite. */
 export interface Sense {
   key: string;
   side?: number;
   exclusive?: boolean;
+  /** The key of the word that this one reverses with a prefix, as "unsafe" does "safe". */
+  reverses?: string;
 }
 
 function sensesOf(table: string, exclusive: boolean): [string, Sense][] {
@@ -123,14 +128,20 @@ function sensesOf(table: string, exclusive: boolean): [string, Sense][] {
     });
 }
 
-const senses = new Map([...sensesOf(SYNONYMS, false), ...sensesOf(GRADED, false), ...sensesOf(EXCLUSIVE, true)]);
+const senses = new Map([
+  ...sensesOf(SYNONYMS, false),
+  ...sensesOf(GRADED, false),
+  ...sensesOf(EXCLUSIVE, true),
+]);
 
 /** The sense of a lower-case word, or nothing if it states no fact. */
 export function senseOf(word: string): Sense | undefined {
   const key = stem(word);
   const sense = senses.get(key);
   if (sense?.side !== undefined) return sense;
-  return stopWords.has(word) || light.has(key) ? undefined : (sense ?? { key });
+  if (stopWords.has(word) || light.has(key)) return undefined;
+  const base = REVERSING_PREFIX.exec(word)?.[1];
+  return sense ?? { key, reverses: base && senseOf(base)?.key };
 }
 
 export function isFraming(word: string): boolean {

@@ -4,9 +4,13 @@ import type { Word } from './words.ts';
 
 let dictionary: Set<string> | undefined;
 
-/** A capital that opens a sentence marks a name only if English has no such word. */
+/**
+ * A capital that opens a sentence marks a name only if English has no such word.
+ * Katakana may be a name or a loanword, and the safer reading is taken.
+ */
 export function isName({ kind, text }: Word): boolean {
   if (kind !== 'plain') return kind !== 'number';
+  if (/^\p{sc=Katakana}/u.test(text)) return true;
   if (!/^\p{Lu}/u.test(text)) return false;
   dictionary ??= new Set(readFileSync(wordListPath, 'utf8').split('\n'));
   return !dictionary.has(text.toLowerCase());

@@ -1,6 +1,6 @@
 import type { Tuning } from '@shirabe/contracts';
 import { languageOf } from '@shirabe/language';
-import { findConflict } from './conflicts.ts';
+import { findConflict, isNegatedOpposite } from './conflicts.ts';
 import { findAddition, findSwap } from './edits.ts';
 import { type Finding, passed, refused, unsure } from './finding.ts';
 import { isFraming } from './lexicon.ts';
@@ -10,14 +10,17 @@ import { keysOf, type Word } from './words.ts';
 
 export type Thresholds = Tuning['grading'];
 
-const E = (n: string, d: number): number => Number(process.env[n] ?? d);
 const MOST_EVIDENCE = 4;
 const MOST_EXCERPTS = 8;
 /** The credit for a word that the source has only in another form, or away from the sentences that back the claim. */
-const ELSEWHERE = E('ELSE', 0.8);
+const ELSEWHERE = 0.8;
 
 /** The fewest sentences that cover a claim. Among equals, one that agrees with it or stands near the rest wins. */
-function chooseEvidence(words: readonly Word[], closest: readonly Sentence[], known: ReadonlySet<string>): Sentence[] {
+function chooseEvidence(
+  words: readonly Word[],
+  closest: readonly Sentence[],
+  known: ReadonlySet<string>,
+): Sentence[] {
   const chosen: Sentence[] = [];
   let missing = keysOf(words);
   while (chosen.length < MOST_EVIDENCE) {
@@ -47,7 +50,7 @@ function inventedClause(words: readonly Word[], fresh: readonly Word[]): Word[] 
   for (const [clause, own] of Map.groupBy(fresh, (word) => word.clause)) {
     const share = own.length / (clauses.get(clause)?.length ?? 1);
     const isTackedOn = own.length === fresh.length && clause === words.at(-1)?.clause && clauses.size > 1;
-    if (isTackedOn ? share >= 0.5 : share > E('CSH', 0.5) && own.length >= E('CMIN', 2)) return own;
+    if (isTackedOn ? share >= 0.5 : share > 0.5 && own.length >= 2) return own;
   }
   return [];
 }
@@ -63,12 +66,17 @@ export function compare(words: readonly Word[], sources: readonly Source[], thre
   const covered = keysOf(stated).union(inContext);
 
   const isElsewhere = (word: Word): boolean =>
-    sources.some(({ byKey, roots }) => byKey.has(word.key) || (roots.has(rootOf(word.key)) && !isName(word))) ||
-    isAcronymIn(word, [words, context, ...evidence.map((sentence) => sentence.words)]);
+    sources.some(
+      ({ byKey, roots }) => byKey.has(word.key) || (roots.has(rootOf(word.key)) && !isName(word)),
+    ) || isAcronymIn(word, [words, context, ...evidence.map((sentence) => sentence.words)]);
   const counted = words.filter((word) => covered.has(word.key) || !isFraming(word.text));
-  const uncovered = counted.filter(({ key }) => !covered.has(key));
+  const uncovered = counted.filter(
+    (word) => !covered.has(word.key) && !stated.some((other) => isNegatedOpposite(word, other)),
+  );
   const fresh = uncovered.filter((word) => !isElsewhere(word));
-  const score = 1 - (fresh.length + (1 - ELSEWHERE) * (uncovered.length - fresh.length)) / counted.length;
+  const credit = counted.length - uncovered.length + ELSEWHERE * (uncovered.length - fresh.length);
+  // The first new word counts for more, since in a short claim it is likely to be the whole point.
+  const score = credit / (counted.length + (fresh.length > 0 ? 0.5 : 0));
   const unmentioned = (some: readonly Word[]): string => `The source does not mention ${listed(some)}.`;
   if (score < thresholds.unsure_at) return refused(unmentioned(fresh.length > 0 ? fresh : uncovered), score);
 
@@ -84,16 +92,16 @@ export function compare(words: readonly Word[], sources: readonly Source[], thre
   const strangers = fresh.filter(isName);
   if (strangers.length > 0) return fail(`The source does not name ${listed(strangers)}.`);
   const invented = inventedClause(counted, fresh);
-  if (invented.length > 0) return fail('CLAUSE' + unmentioned(invented));
+  if (invented.length > 0) return fail(unmentioned(invented));
   const swap = findSwap(words, stated);
   if (swap && !inContext.has(swap[0].key)) {
-    const objection = `The source SWAP says "${swap[1].text}" here, not "${swap[0].text}".`;
+    const objection = `The source says "${swap[1].text}" here, not "${swap[0].text}".`;
     // Japanese has no capitals to tell a name by.
     const mayBeName = swap.every(({ text }) => /^\p{Lu}/u.test(text) || languageOf(text) === 'ja');
     return mayBeName || swap[0].kind === 'number' ? fail(objection) : doubt(objection);
   }
   const added = uncovered.length === fresh.length ? findAddition(words, fresh, stated) : [];
-  if (added.length > 0) return (added.length > 1 ? fail : doubt)('ADD' + unmentioned(added));
+  if (added.length > 0) return (added.length > 1 ? fail : doubt)(unmentioned(added));
   if (score < thresholds.supported_at) return doubt(unmentioned(fresh.length > 0 ? fresh : uncovered));
   return passed(score, supportOf(evidence));
 }

@@ -46,6 +46,8 @@ const UNITS = new Map(
   cm centimeter centimetre センチメートル
   meter metre m メートル
   km kilometer kilometre キロメートル
+  inch inches
+  foot feet ft
   mile
   am a.m
   pm p.m`

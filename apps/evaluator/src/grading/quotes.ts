@@ -38,7 +38,9 @@ export function findQuote(written: string, plain: string, sources: readonly Sour
       const found = quote ? locate(quote, flat.text) : undefined;
       if (!found) continue;
       return supportOf(
-        sentences.filter((_, at) => (flat.ends[at - 1] ?? 0) < found.end && (flat.ends[at] ?? 0) > found.start),
+        sentences.filter(
+          (_, at) => (flat.ends[at - 1] ?? 0) < found.end && (flat.ends[at] ?? 0) > found.start,
+        ),
       );
     }
   }

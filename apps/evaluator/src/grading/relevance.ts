@@ -5,11 +5,18 @@ const ENOUGH = { en: 2, ja: 3 };
 const ENOUGH_SHARE = 0.4;
 
 /** Whether claims, with what backs them, are on the question's subject; undefined if only a model can tell. */
-export function addresses(question: string, claims: string, backing: string): boolean | undefined {
+export function addresses(
+  question: string,
+  claims: string,
+  backing: string,
+  around: string,
+): boolean | undefined {
   const asked = questionKeywords(question);
-  const said = new Set(terms(`${claims}\n${backing}`));
-  const shared = asked.filter((keyword) => said.has(keyword)).length;
+  const sharedWith = (text: string): number => new Set(terms(text)).intersection(new Set(asked)).size;
   const language = languageOf(question);
-  if (shared >= Math.min(ENOUGH[language], ENOUGH_SHARE * asked.length)) return true;
+  const enough = Math.min(ENOUGH[language], ENOUGH_SHARE * asked.length);
+  const shared = sharedWith(`${claims}\n${backing}`);
+  // A terse answer shares little with its question, but is drawn from a passage that shares more.
+  if (shared >= enough || (shared > 0 && sharedWith(around) >= enough)) return true;
   return languageOf(claims) === language ? false : undefined;
 }

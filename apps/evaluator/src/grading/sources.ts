@@ -56,7 +56,16 @@ export function readSource({ text, context = '' }: GradingSource, index: number)
     text: read.map((sentence) => sentence.text).join(' '),
     ends: read.map((sentence) => (end += sentence.text.length + 1)),
   };
-  return { index, text, language: languageOf(text), context: readWords(context), sentences: read, byKey, roots, flat };
+  return {
+    index,
+    text,
+    language: languageOf(text),
+    context: readWords(context),
+    sentences: read,
+    byKey,
+    roots,
+    flat,
+  };
 }
 
 /** The sentences that share the most with `words`, best first. Rare words choose, so long sources cost little more. */

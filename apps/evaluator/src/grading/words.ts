@@ -31,21 +31,29 @@ const REWORDINGS: [RegExp, string][] = [
   [/\b(?:turn|switch)(?:s|ed|es|ing)? on\b/gi, 'enable'],
   [/\b(?:turn|switch)(?:s|ed|es|ing)? off\b/gi, 'disable'],
   [/\bno longer\b|\b(?:fails?|failed|unable) to\b|\bnon-/gi, 'not '],
-  [/\bnot (?:only|just)\b|\bor not\b|\bno matter\b|\bno\.(?= ?\d)|\b(?:e\.g|i\.e)\b|\bone(?: of|'s)\b/gi, ' '],
+  [
+    /\bnot (?:only|just)\b|\bor not\b|\bno matter\b|\bno\.(?= ?\d)|\b(?:e\.g|i\.e)\b|\bone(?: of|'s)\b/gi,
+    ' ',
+  ],
   [/\btwice\b/gi, '2 times'],
   [/\bonce(?= (?:a|an|per|every|each)\b|[.,;]|$)/gi, '1 time'],
-  [/(?:なければ|なくては|ないと)(?:な[らり]|いけ)(?:ない|ません)|[だの][けみ](?:では?|なら)(?:なく|ず)|かもしれ(?:ない|ません)|に(?:も)?かかわらず/g, '、'],
+  [
+    /(?:なければ|なくては|ないと)(?:な[らり]|いけ)(?:ない|ません)|[だの][けみ](?:では?|なら)(?:なく|ず)|かもしれ(?:ない|ません)|に(?:も)?かかわらず/g,
+    '、',
+  ],
   [/(?<=少|危)な(?=[いくか])|(?<=必)ず|まず/g, ''],
   [/毎(?=[日週月年])/g, ''],
 ];
 
-const ENGLISH_NEGATION = /^(?:not?|never|none|nothing|nobody|neither|cannot|without|lack(?:s|ing)?|(?:avoid|prevent)(?:s|ed|ing)?|\w+n't)$/;
+const ENGLISH_NEGATION =
+  /^(?:not?|never|none|nothing|nobody|neither|cannot|without|lack(?:s|ing)?|(?:avoid|prevent)(?:s|ed|ing)?|\w+n't)$/;
 const JAPANESE_NEGATION = /ない|なかっ|なく|なけれ|ません|なし|^ず|[せれらわかきさたまえ]ず/;
 const NEGATING_PREFIX = /^(?:[不非未無](?![効料満来常線限])|(?=不可))/;
 const CLAUSE_BREAK =
   /^(?:[,;:()—|、。]|and|or|but|because|so|which|who|while|whereas|although|though|if|unless|when|where)$/;
 const JAPANESE_BREAK = /ので|ため|ますが|ですが|けれど|ながら/;
 const LINK = /^(?:[,、・/]|and|or|to|from|by|of|in|on|at|for|with|than|into)$/;
+export const LIST_LINK = /[,、・/とや]|and|(?<!f)or/;
 const PARTICLE = /(?:から|まで|より|[をにとやの])$/;
 const IDENTIFIER = /[\d_]|\w\.\w|\p{Ll}\p{Lu}|\p{Lu}{2}/u;
 /** How many words a negation reaches: forwards in English, backwards in Japanese. */
@@ -74,7 +82,16 @@ class Reader {
 
   add(text: string, kind: Word['kind'], sense: Sense & { unit?: string }): void {
     const { words, clause, link } = this;
-    const word = { ...sense, text, kind, clause, link, negated: this.reach-- > 0, among: words, at: words.length };
+    const word = {
+      ...sense,
+      text,
+      kind,
+      clause,
+      link,
+      negated: this.reach-- > 0,
+      among: words,
+      at: words.length,
+    };
     words.push(word);
     clause.words.push(word);
     this.link = '';
@@ -106,7 +123,8 @@ class Reader {
       if (/[\d_.]/.test(lower)) this.add(bare, 'identifier', { key: lower.replace(/^v(?=\d)|-/g, '') });
       else if (IDENTIFIER.test(bare)) this.add(bare, 'identifier', sense);
       else this.add(bare, /^\p{Lu}/u.test(bare) && !this.opening ? 'name' : 'plain', sense);
-    } else if (/^[B-HJ-Z]$/.test(bare) || (bare === 'A' && !this.opening)) this.add(bare, 'name', { key: lower });
+    } else if (/^[B-HJ-Z]$/.test(bare) || (bare === 'A' && !this.opening))
+      this.add(bare, 'name', { key: lower });
     this.opening = text === ':';
   }
 
@@ -148,6 +166,10 @@ export function readWords(sentence: string): Word[] {
   }
   reader.endClause();
   return reader.words;
+}
+
+export function isListed({ link, among, at }: Word): boolean {
+  return LIST_LINK.test(link) || LIST_LINK.test(among[at + 1]?.link ?? '');
 }
 
 export function keysOf(words: readonly Word[]): Set<string> {
