@@ -1,4 +1,4 @@
-import type { UsageMetadata } from '@langchain/core/messages';
+import type { AIMessageChunk, UsageMetadata } from '@langchain/core/messages';
 import type { ChatSettings } from '@shirabe/contracts';
 import type { ChatCall, ChatMessage, JsonFormat } from './chat-model.ts';
 import { openClient } from './client.ts';
@@ -29,22 +29,23 @@ export async function* request(
       stop.abort();
     }, settings.timeout_seconds * 1000);
   let timer = watch();
-  let accepted = false;
+  let chunks: AsyncIterator<AIMessageChunk, unknown> | undefined;
   let reply = '';
   let finish: unknown;
   let reported: UsageMetadata | undefined;
 
   usage.model_calls += 1;
   try {
-    const chunks = await client.stream(
+    chunks = await client.stream(
       messages.map(({ role, content }) => [role, content]),
       {
         signal: AbortSignal.any([signal, stop.signal]),
         response_format: jsonSchema && { type: 'json_schema', json_schema: { ...jsonSchema, strict: true } },
       },
     );
-    accepted = true;
-    for await (const chunk of chunks) {
+    // Not `for await`: leaving that waits for the stream's pending read, which only the abort below ends.
+    for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
+      const chunk = next.value;
       // The time that the consumer takes is not the model's silence.
       clearTimeout(timer);
       finish = chunk.response_metadata.finish_reason ?? finish;
@@ -63,7 +64,9 @@ export async function* request(
   } finally {
     clearTimeout(timer);
     stop.abort();
-    if (accepted) {
+    // A request that was refused used no tokens.
+    if (chunks) {
+      await chunks.return?.().catch(() => undefined);
       usage.input_tokens += countOr(reported?.input_tokens, () => estimateMessageTokens(messages));
       usage.output_tokens += countOr(reported?.output_tokens, () => estimateChatTokens(reply));
     }

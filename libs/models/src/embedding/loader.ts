@@ -70,7 +70,9 @@ export function startLoader(settings: EmbeddingSettings, options: EmbedderOption
     if (signal.aborted) return;
     const wait = Math.min((options.retryMs ?? FIRST_RETRY_MS) * 2 ** failures++, LONGEST_RETRY_MS);
     const stopped = stopProcess();
-    retry = setTimeout(() => (attempt = load()), wait).unref();
+    retry = setTimeout(() => {
+      attempt = load();
+    }, wait).unref();
     change({ status: 'unavailable', reason: reasonFor(error, settings.model) });
     await stopped;
   }
