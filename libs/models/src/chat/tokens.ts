@@ -1,7 +1,7 @@
 import type { ChatMessage } from './chat-model.ts';
 
 const LETTERS_PER_TOKEN = 5;
-const TOKENS_PER_WIDE_CHARACTER = 1.5;
+const TOKENS_PER_WIDE_CHARACTER = 2;
 /** What a chat template puts around each message. */
 const TOKENS_PER_MESSAGE = 6;
 
@@ -12,7 +12,7 @@ export function estimateChatTokens(text: string): number {
     if (word) tokens += Math.ceil(word.length / LETTERS_PER_TOKEN);
     else tokens += piece < '\u0080' ? 1 : TOKENS_PER_WIDE_CHARACTER;
   }
-  return Math.ceil(tokens);
+  return tokens;
 }
 
 export function estimateMessageTokens(messages: ChatMessage[]): number {
