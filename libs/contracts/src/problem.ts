@@ -47,7 +47,7 @@ export class ShirabeError extends Error {
   }
 }
 
-export function hasCode(error: unknown, ...codes: ProblemCode[]): error is ShirabeError {
+export function hasCode(error: unknown, ...codes: ProblemCode[]): boolean {
   return error instanceof ShirabeError && codes.some((code) => code === error.code);
 }
 

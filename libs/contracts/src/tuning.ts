@@ -41,9 +41,10 @@ export const Tuning = z.strictObject({
     .prefault({}),
   routing: z
     .strictObject({
-      description_weight: share.default(0.15),
+      /** This and the margin are in log-odds of evidence. */
+      description_weight: z.number().min(0).default(3),
       /** A collection this close to the best one is searched too. */
-      margin: share.default(0.15),
+      margin: z.number().min(0).default(1.5),
       /** With no collection above this, the route is unsure. */
       sure_at: share.default(0.3),
     })

@@ -73,3 +73,14 @@ export function terms(text: string): string[] {
 export function keywords(text: string): string[] {
   return analyse(text, (run) => (run.match(contentRun) ?? []).flatMap(bigrams), false);
 }
+
+/** The distinct English words of a text as they are spelt: what a misspelling can be corrected to. */
+export function spellableWords(text: string): string[] {
+  return [
+    ...new Set(
+      fold(text)
+        .toLowerCase()
+        .match(/(?<![\w'])[a-z]{3,30}(?!\w)/g),
+    ),
+  ];
+}

@@ -21,8 +21,10 @@ export const Match = z.object({
   fused: z.number(),
   /** The calibrated chance that the passage answers the query. */
   evidence: z.number(),
+  /** The query's keywords that the passage holds. */
+  matched: z.array(z.string()),
   /** What `evidence` was computed from. */
-  signals: z.object({ coverage: z.number(), similarity: z.number().nullable(), matches: z.int() }),
+  signals: z.object({ coverage: z.number(), similarity: z.number().nullable() }),
 });
 export type Match = z.infer<typeof Match>;
 

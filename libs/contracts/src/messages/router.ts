@@ -11,6 +11,8 @@ export const routerMessages = {
   /** The gateway mints `run_id`, so sending this twice starts one run. */
   startRun: message(ofRun.extend({ request: AskRequest }), Run),
   getRun: message(ofRun, Run),
+  /** Like `getRun`, but waits a few seconds for the run to end. */
+  awaitRun: message(ofRun, Run),
   listRuns: message(PageQuery.extend({ thread_id: z.string().optional() }), pageOf(Run)),
   cancelRun: message(ofRun, Run),
   /** Waits a few seconds for events past `after`. A stream is a loop of these, so any replica can carry it on. */

@@ -1,0 +1,1 @@
+export * from './research-rag.module.ts';

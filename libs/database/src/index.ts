@@ -1,0 +1,11 @@
+export * from './batches.ts';
+export * from './catalogue.ts';
+export * from './files.ts';
+export * from './jobs/job-worker.ts';
+export * from './jobs/jobs.ts';
+export * from './jobs/repeater.ts';
+export * from './migrate.ts';
+export * from './pages.ts';
+export * from './sqlite.ts';
+export * from './tables.ts';
+export { LeaseLost } from './jobs/leases.ts';

@@ -1,0 +1,151 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { ShirabeError, toProblem, type Problem } from '@shirabe/contracts';
+import type { Log } from '@shirabe/telemetry';
+import type { Database } from '../tables.ts';
+import { endJob } from './jobs.ts';
+import { claimJobs, LeaseLost, releaseLease, renewLease, type Lease } from './leases.ts';
+import { Repeater } from './repeater.ts';
+
+export interface LeasedJob {
+  id: string;
+  payload: unknown;
+  /** Aborts when the job is cancelled or taken over, or the service stops. */
+  signal: AbortSignal;
+  /** A transaction that happens only while the lease is this worker's. All of a job's writes go through it. */
+  commit<Result>(write: (trx: Database) => Promise<Result>): Promise<Result>;
+}
+
+export interface JobWorkerOptions {
+  db: Database;
+  log: Log;
+  owner: string;
+  kind: string;
+  concurrency: number;
+  /** Must be safe to run twice: after a crash it starts again, on whatever it had committed. */
+  run(job: LeasedJob): Promise<void>;
+  /** Runs in the transaction that fails a job for good. */
+  giveUp?(trx: Database, id: string, error: Problem): Promise<void>;
+  /** How long running jobs get to finish when the service stops, before they are handed back. */
+  drainMs?: number;
+  leaseMs?: number;
+  retryMs?: number;
+}
+
+const POLL_MS = 250;
+const MAX_ATTEMPTS = 5;
+
+interface Held {
+  lease: Lease;
+  controller: AbortController;
+  renewedAt: number;
+  ended: Promise<void>;
+}
+
+/** Runs one kind of job for one service. Any number of replicas may run one each. */
+export class JobWorker {
+  readonly #options: JobWorkerOptions;
+  readonly #leaseMs: number;
+  readonly #held = new Set<Held>();
+  readonly #polling: Repeater;
+  #draining = false;
+
+  constructor(options: JobWorkerOptions) {
+    this.#options = options;
+    this.#leaseMs = options.leaseMs ?? 10_000;
+    this.#polling = new Repeater(() => this.#poll(), POLL_MS, options.log);
+  }
+
+  start(): void {
+    this.#polling.start();
+  }
+
+  /** Looks for new jobs now, without waiting for the next poll. */
+  wake(): void {
+    this.#polling.wake();
+  }
+
+  /** Stops a job here and now, if this replica holds it. Another replica finds out when it next renews the lease. */
+  interrupt(id: string): void {
+    for (const { lease, controller } of this.#held) if (lease.id === id) controller.abort(new LeaseLost());
+  }
+
+  async stop(): Promise<void> {
+    this.#draining = true;
+    const allEnded = () => Promise.all([...this.#held].map(({ ended }) => ended));
+    await Promise.race([allEnded(), setTimeout(this.#options.drainMs ?? 0, undefined, { ref: false })]);
+    await this.#polling.stop();
+    for (const { controller } of this.#held) controller.abort(new LeaseLost());
+    await allEnded();
+  }
+
+  async #poll(): Promise<void> {
+    await this.#renew();
+    const { db, owner, kind, concurrency } = this.#options;
+    const count = concurrency - this.#held.size;
+    if (count <= 0 || this.#draining) return;
+    for (const lease of await claimJobs(db, { owner, kind, count, leaseMs: this.#leaseMs })) {
+      const controller = new AbortController();
+      const ended = this.#attempt(lease, controller).finally(() => {
+        this.#held.delete(held);
+        this.wake();
+      });
+      const held = { lease, controller, renewedAt: Date.now(), ended };
+      this.#held.add(held);
+    }
+  }
+
+  async #renew(): Promise<void> {
+    const due = [...this.#held].filter(({ renewedAt }) => Date.now() - renewedAt >= this.#leaseMs / 10);
+    if (due.length === 0) return;
+    await this.#options.db.transaction().execute(async (trx) => {
+      for (const held of due) {
+        held.renewedAt = Date.now();
+        await renewLease(trx, held.lease, this.#leaseMs).catch((error: unknown) => {
+          held.controller.abort(error);
+        });
+      }
+    });
+  }
+
+  async #attempt(lease: Lease, controller: AbortController): Promise<void> {
+    const { db, log, retryMs = 500 } = this.#options;
+    const { signal } = controller;
+    const commit: LeasedJob['commit'] = async (write) => {
+      // SQLite never yields, so a job's run of writes would otherwise keep questions waiting.
+      await setImmediate();
+      signal.throwIfAborted();
+      return db.transaction().execute(async (trx) => {
+        await renewLease(trx, lease, this.#leaseMs);
+        return write(trx);
+      });
+    };
+    const settle = async (error: unknown): Promise<void> => {
+      if (signal.aborted || error instanceof LeaseLost) return releaseLease(db, lease);
+      log.error({ err: error, job_id: lease.id, attempt: lease.attempts }, 'A job failed');
+      const problem = toProblem(error);
+      if (lease.attempts < MAX_ATTEMPTS) {
+        return releaseLease(db, lease, { error: problem, pauseMs: retryMs * 2 ** (lease.attempts - 1) });
+      }
+      return commit(async (trx) => {
+        await this.#options.giveUp?.(trx, lease.id, problem);
+        await endJob(trx, lease.id, 'failed', problem);
+      });
+    };
+    try {
+      if (lease.attempts > MAX_ATTEMPTS) {
+        throw new ShirabeError(
+          'internal',
+          `The service died ${MAX_ATTEMPTS} times during this job. Check its log and memory.`,
+        );
+      }
+      await this.#options.run({ id: lease.id, payload: lease.payload, signal, commit });
+      await commit((trx) => endJob(trx, lease.id, 'done'));
+    } catch (error) {
+      await settle(error).catch((err: unknown) => {
+        log.warn({ err, job_id: lease.id }, 'A job could not be put back; its lease will lapse');
+      });
+    } finally {
+      controller.abort(new LeaseLost());
+    }
+  }
+}

@@ -1,0 +1,145 @@
+import {
+  ShirabeError,
+  type Caller,
+  type Job,
+  type JobFailure,
+  type Page,
+  type PageQuery,
+  type Problem,
+} from '@shirabe/contracts';
+import type { Selectable } from 'kysely';
+import { batches } from '../batches.ts';
+import { readTimeCursor, timeKey, toPage } from '../pages.ts';
+import type { Database, Tables } from '../tables.ts';
+
+export interface NewJob {
+  id: string;
+  /** The service whose replicas run it. */
+  owner: string;
+  kind: string;
+  payload?: unknown;
+  /** Who may see it. A job with no subject is internal: no list shows it, and its row goes when it ends. */
+  subject?: string;
+  collection?: string;
+  total?: number;
+}
+
+/** False if a job with this id is already there. */
+export async function enqueueJob(
+  db: Database,
+  { payload = null, total = 0, ...job }: NewJob,
+): Promise<boolean> {
+  const added = await db
+    .insertInto('jobs')
+    .values({
+      ...job,
+      total,
+      payload: JSON.stringify(payload),
+      status: 'queued',
+      due_at: Date.now(),
+      created_at: new Date().toISOString(),
+    })
+    .onConflict((conflict) => conflict.column('id').doNothing())
+    .returning('id')
+    .executeTakeFirst();
+  return added !== undefined;
+}
+
+/** Ends a job that has not ended. A worker that holds it loses its lease, and can write no more. */
+export async function endJob(
+  db: Database,
+  id: string,
+  status: 'done' | 'failed' | 'cancelled',
+  error?: Problem,
+): Promise<void> {
+  await db.deleteFrom('jobs').where('id', '=', id).where('subject', 'is', null).execute();
+  await db
+    .updateTable('jobs')
+    .set({
+      status,
+      lease: null,
+      error: error ? JSON.stringify(error) : null,
+      finished_at: new Date().toISOString(),
+    })
+    .where('id', '=', id)
+    .where('status', 'in', ['queued', 'running'])
+    .execute();
+}
+
+export async function recordProgress(
+  db: Database,
+  id: string,
+  {
+    changed = 0,
+    unchanged = 0,
+    failures = [],
+  }: { changed?: number; unchanged?: number; failures?: JobFailure[] },
+): Promise<void> {
+  await db
+    .updateTable('jobs')
+    .set((eb) => ({
+      completed: eb('completed', '+', changed + unchanged),
+      unchanged: eb('unchanged', '+', unchanged),
+    }))
+    .where('id', '=', id)
+    .execute();
+  for (const batch of batches(failures)) {
+    await db
+      .insertInto('job_failures')
+      .values(batch.map((failure) => ({ ...failure, job_id: id })))
+      .execute();
+  }
+}
+
+function jobsOf(db: Database, caller: Caller) {
+  const jobs = db.selectFrom('jobs').selectAll();
+  return caller.role === 'admin'
+    ? jobs.where('subject', 'is not', null)
+    : jobs.where('subject', '=', caller.subject);
+}
+
+async function toJob(db: Database, row: Selectable<Tables['jobs']>): Promise<Job> {
+  const { id, kind, collection, status, total, completed, unchanged, created_at, finished_at } = row;
+  const failures = await db
+    .selectFrom('job_failures')
+    .select(['id', 'code', 'detail'])
+    .where('job_id', '=', id)
+    .orderBy('key')
+    .execute();
+  const error = row.error === null ? null : (JSON.parse(row.error) as Problem);
+  return {
+    id,
+    kind,
+    collection,
+    status,
+    total,
+    completed,
+    unchanged,
+    failures,
+    error,
+    created_at,
+    finished_at,
+  };
+}
+
+export async function getJob(db: Database, caller: Caller, id: string): Promise<Job> {
+  const row = await jobsOf(db, caller).where('id', '=', id).executeTakeFirst();
+  if (!row) throw new ShirabeError('not_found', `There is no job "${id}". GET /v1/jobs lists them.`);
+  return toJob(db, row);
+}
+
+export async function listJobs(
+  db: Database,
+  caller: Caller,
+  { cursor, limit }: PageQuery,
+): Promise<Page<Job>> {
+  const before = readTimeCursor(cursor);
+  const rows = await jobsOf(db, caller)
+    .where((eb) => eb(eb.refTuple('created_at', 'id'), '<', eb.tuple(before.created_at, before.id)))
+    .orderBy('created_at', 'desc')
+    .orderBy('id', 'desc')
+    .limit(limit + 1)
+    .execute();
+  const { items, next_cursor } = toPage(rows, limit, timeKey);
+  return { items: await Promise.all(items.map((row) => toJob(db, row))), next_cursor };
+}

@@ -1,0 +1,157 @@
+import type { JobStatus, RunStatus } from '@shirabe/contracts';
+import type { Generated, Kysely } from 'kysely';
+
+// Times that people see are ISO 8601 text in UTC, which sorts. Leases are milliseconds. JSON is kept as text.
+
+/** Written through this library, by any service. */
+interface SharedTables {
+  files: { id: string; bytes: Uint8Array };
+  /** Documents that the gateway has stored and no RAG service has accepted yet. */
+  uploads: {
+    id: string;
+    position: number;
+    file_id: string;
+    digest: string;
+    fields: string;
+    created_at: string;
+  };
+  jobs: {
+    id: string;
+    owner: string;
+    kind: string;
+    status: JobStatus;
+    payload: string;
+    subject: string | null;
+    collection: string | null;
+    attempts: Generated<number>;
+    lease: string | null;
+    /** A queued job waits until then; a running job's lease lapses then. */
+    due_at: number;
+    total: number;
+    completed: Generated<number>;
+    unchanged: Generated<number>;
+    error: string | null;
+    created_at: string;
+    finished_at: string | null;
+  };
+  job_failures: { key: Generated<number>; job_id: string; id: string; code: string; detail: string };
+}
+
+/** Each RAG service writes the rows of its own collections. */
+interface RagTables {
+  rag_services: { name: string };
+  collections: {
+    id: Generated<number>;
+    name: string;
+    service: string;
+    description: string;
+    created_at: string;
+    deleted_at: string | null;
+  };
+  collection_groups: { collection_id: number; name: string };
+  /** A row outlives its document, as a tombstone. */
+  documents: {
+    key: Generated<number>;
+    collection_id: number;
+    id: string;
+    /** Counts accepted writes and deletes. */
+    sequence: number;
+    /** The number of the last version that was made current. */
+    version: Generated<number>;
+    /** Versions up to this one were deleted. */
+    erased_version: Generated<number>;
+  };
+  document_groups: { document_key: number; name: string };
+  /** An accepted write: `pending` while its job builds it, then `current`, then `retired` until it is purged. */
+  versions: {
+    id: Generated<number>;
+    collection_id: number;
+    document_key: number;
+    sequence: number;
+    state: 'pending' | 'current' | 'retired';
+    job_id: string;
+    file_id: string;
+    file_name: string | null;
+    encoding: string | null;
+    /** Equal for two writes of the same content and fields. Null once a patch has changed the fields. */
+    fingerprint: string | null;
+    title: string | null;
+    url: string | null;
+    source: string | null;
+    modified_at: string | null;
+    metadata: string;
+    created_at: string;
+  };
+  version_texts: { version_id: number; text: string };
+  /** Each scalar of a current version's metadata, as JSON, for filters. */
+  version_metadata: { version_id: number; key: string; value: string };
+  passages: {
+    id: Generated<number>;
+    collection_id: number;
+    version_id: number;
+    position: number;
+    /** The newest index of each kind that holds it, or 0. */
+    keyword_index_id: Generated<number>;
+    vector_index_id: Generated<number>;
+    text_hash: string;
+    location: string;
+    text: string;
+    search_text: string;
+  };
+  embeddings: { collection_id: number; model: string; text_hash: string; vector: Uint8Array };
+  indexes: {
+    id: Generated<number>;
+    collection_id: number;
+    kind: 'keyword' | 'vector';
+    /** The tokeniser of a keyword index, or the model of a vector index. */
+    made_by: string;
+    dimensions: number | null;
+  };
+  deletions: { sequence: Generated<number>; service: string; document_key: number; version: number };
+}
+
+interface RouterTables {
+  threads: { id: string; subject: string; created_at: string };
+  runs: {
+    id: string;
+    thread_id: string;
+    turn: number;
+    subject: string;
+    agent: string;
+    status: RunStatus;
+    trace_id: string;
+    /** The request with its caller, deadline and tuning: all that another replica needs to take the run over. */
+    brief: string;
+    outcome: string;
+    created_at: string;
+    erased_at: string | null;
+  };
+  run_events: { run_id: string; id: number; event: 'step' | 'text'; data: string };
+  run_sources: { run_id: string; service: string; document_key: number; version: number };
+  /** How far each RAG service's deletions have been purged. */
+  deletion_cursors: { service: string; sequence: number };
+  checkpoints: {
+    run_id: string;
+    namespace: string;
+    id: string;
+    parent_id: string | null;
+    checkpoint: Uint8Array;
+    metadata: Uint8Array;
+  };
+  checkpoint_writes: {
+    run_id: string;
+    namespace: string;
+    checkpoint_id: string;
+    task_id: string;
+    task_path: string;
+    position: number;
+    channel: string;
+    type: string;
+    value: Uint8Array;
+  };
+}
+
+export type Tables = SharedTables & RagTables & RouterTables;
+
+/** A connection, or a transaction on it. */
+export type Database = Kysely<Tables>;

@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import {
+  formatBytes,
+  MESSAGE_VERSION,
+  messageOf,
+  ShirabeError,
+  type Envelope,
+  type Message,
+  type Messages,
+} from '@shirabe/contracts';
+import { timeout, TimeoutError } from 'rxjs';
+import type { Api, Call } from './call.ts';
+import { cancelSubject, Frame, MESSAGE_BYTES, SILENCE_MS, subjectOf } from './frames.ts';
+import type { Transport } from './transports/transport.ts';
+
+/** The messages that `address` answers, as typed functions. */
+export function connect<M extends Messages>(transport: Transport, address: string, messages: M): Api<M> {
+  const entries = Object.entries(messages).map(([name, message]) => [
+    name,
+    (input: unknown, call: Call) => request({ transport, address, name, message }, input, call),
+  ]);
+  return Object.fromEntries(entries) as Api<M>;
+}
+
+interface Target {
+  transport: Transport;
+  address: string;
+  name: string;
+  message: Message;
+}
+
+async function request(target: Target, input: unknown, call: Call): Promise<unknown> {
+  const { caller, deadline, trace } = call;
+  const envelope: Envelope = { version: MESSAGE_VERSION, id: randomUUID(), caller, deadline, trace, input };
+  // Checked on every transport, so that what works in one process works over NATS.
+  if (Buffer.byteLength(JSON.stringify(envelope)) > MESSAGE_BYTES) {
+    throw new ShirabeError(
+      'too_large',
+      `The request is over ${formatBytes(MESSAGE_BYTES)}. Send less at once.`,
+    );
+  }
+  const json = await exchange(target, envelope, call.signal).catch((error: unknown) => {
+    const wentSilent = error instanceof ShirabeError && error.cause instanceof TimeoutError;
+    if (wentSilent && target.message.repeatable) return exchange(target, envelope, call.signal);
+    throw error;
+  });
+  return target.message.reply.parse(JSON.parse(json));
+}
+
+function unreachable(address: string, cause: unknown): ShirabeError {
+  const why = cause instanceof TimeoutError ? 'it stopped replying' : messageOf(cause);
+  const detail = `The service ${address} can't be reached (${why}). Check that it is running, then try again.`;
+  return new ShirabeError('unavailable', detail, { cause });
+}
+
+async function exchange(
+  { transport, address, name }: Target,
+  envelope: Envelope,
+  signal: AbortSignal,
+): Promise<string> {
+  signal.throwIfAborted();
+  const { promise, resolve, reject } = Promise.withResolvers<string>();
+  let json = '';
+  let replica: string | undefined;
+
+  const subscription = transport
+    .send(subjectOf(address, name), envelope)
+    .pipe(timeout({ each: SILENCE_MS }))
+    .subscribe({
+      next(value) {
+        const { data: frame, error } = Frame.safeParse(value);
+        if (!frame) reject(unreachable(address, error));
+        else if (frame.kind === 'alive') replica = frame.replica;
+        else if (frame.kind === 'problem') reject(new ShirabeError(frame.problem));
+        else if (frame.last) resolve(json + frame.json);
+        else json += frame.json;
+      },
+      error: (cause: unknown) => {
+        reject(unreachable(address, cause));
+      },
+    });
+  const cancel = (): void => {
+    reject(signal.reason);
+    // If this is lost, the handler still stops at the deadline.
+    if (replica) transport.send(cancelSubject(replica), envelope.id).subscribe({ error: () => undefined });
+  };
+  signal.addEventListener('abort', cancel);
+  try {
+    return await promise;
+  } finally {
+    signal.removeEventListener('abort', cancel);
+    subscription.unsubscribe();
+  }
+}

@@ -1,0 +1,114 @@
+import { requireRole, ShirabeError, type Caller, type ragMessages, type Role } from '@shirabe/contracts';
+import { findCollection, findCollections, type CollectionRow, type Database } from '@shirabe/database';
+import type { Api } from '@shirabe/messaging';
+import {
+  createCollection,
+  deleteCollection,
+  describeCollection,
+  patchCollection,
+} from './collections/collections.ts';
+import { deleteDocument, deletionsAfter, withdrawnSources } from './documents/deletion.ts';
+import { getDocument, getFile, listDocuments } from './documents/documents.ts';
+import { patchDocument } from './documents/patch.ts';
+import { acceptUpload } from './ingestion/accept.ts';
+import type { Rag } from './rag.ts';
+import { loadPassages } from './search/passages.ts';
+import type { Searcher } from './search/searcher.ts';
+
+/** `wake` starts the jobs that a write has made necessary. */
+export function ragHandlers(
+  { db, service }: Rag,
+  searcher: Searcher,
+  wake: () => void,
+): Api<typeof ragMessages> {
+  const scopeOf = (caller: Caller, { id }: CollectionRow) => ({ caller, service, collectionId: id });
+  const open = async (caller: Caller, name: string) =>
+    scopeOf(caller, await findCollection(db, caller, name));
+
+  /** The access check and the write share a transaction. */
+  async function write<Result>(
+    caller: Caller,
+    role: Role,
+    name: string,
+    change: (trx: Database, collection: CollectionRow) => Promise<Result>,
+  ): Promise<Result> {
+    requireRole(caller, role);
+    const result = await db.transaction().execute(async (trx) => {
+      const collection = await findCollection(trx, caller, name);
+      if (collection.service !== service)
+        throw new ShirabeError('conflict', `"${name}" has just moved to another service. Try again.`);
+      return change(trx, collection);
+    });
+    wake();
+    return result;
+  }
+
+  return {
+    async createCollection(request, { caller }) {
+      requireRole(caller, 'admin');
+      const collection = await db
+        .transaction()
+        .execute((trx) => createCollection(trx, { ...request, service }));
+      return describeCollection(db, caller, collection);
+    },
+    getCollection: async ({ collection }, { caller }) =>
+      describeCollection(db, caller, await findCollection(db, caller, collection)),
+    patchCollection: ({ collection, patch }, { caller }) =>
+      write(caller, 'admin', collection, async (trx, row) =>
+        describeCollection(trx, caller, await patchCollection(trx, row, patch)),
+      ),
+    async deleteCollection({ collection }, { caller }) {
+      await write(caller, 'admin', collection, deleteCollection);
+      return {};
+    },
+
+    async ingest({ collection, upload_id }, { caller }) {
+      await write(caller, 'writer', collection, (trx, row) => acceptUpload(trx, caller, row, upload_id));
+      return { job_id: upload_id };
+    },
+    listDocuments: async ({ collection, ...page }, { caller }) =>
+      listDocuments(db, await open(caller, collection), page),
+    getDocument: async ({ collection, id }, { caller }) =>
+      getDocument(db, await open(caller, collection), id),
+    getFile: async ({ collection, id }, { caller }) => getFile(db, await open(caller, collection), id),
+    patchDocument: ({ collection, id, patch }, { caller }) =>
+      write(caller, 'writer', collection, async (trx, row) => {
+        const scope = scopeOf(caller, row);
+        await patchDocument(trx, scope, { collection: row, id, patch });
+        // The new groups may leave out the caller, who could read it a moment ago.
+        return getDocument(trx, { ...scope, caller: { ...caller, role: 'admin' } }, id);
+      }),
+    async deleteDocument({ collection, id }, { caller }) {
+      await write(caller, 'writer', collection, (trx, row) => deleteDocument(trx, caller, row, id));
+      return {};
+    },
+
+    async probe({ collections, filter, ...lookup }, { caller }) {
+      const rows = await findCollections(db, caller, collections);
+      return Promise.all(
+        rows.map((row) =>
+          searcher.probe(
+            { ...lookup, collection: row.name, scope: { ...scopeOf(caller, row), filter } },
+            row.description,
+          ),
+        ),
+      );
+    },
+    search: async ({ filter, ...request }, { caller }) =>
+      searcher.search({ ...request, scope: { ...(await open(caller, request.collection)), filter } }),
+    passages: async ({ ids }, { caller }) =>
+      (await loadPassages(db, { caller, service }, ids)).map(({ passage }) => passage),
+    async spell({ collections, words }, { caller }) {
+      const rows = await findCollections(db, caller, collections);
+      return (
+        await Promise.all(rows.map((row) => searcher.spell({ scope: scopeOf(caller, row), words })))
+      ).flat();
+    },
+
+    withdrawn: ({ sources }, { caller }) => withdrawnSources(db, caller, sources),
+    deletions({ after }, { caller }) {
+      requireRole(caller, 'admin');
+      return deletionsAfter(db, service, after);
+    },
+  };
+}

@@ -1,0 +1,2 @@
+export * from './rag.module.ts';
+export type { RagIdentity, RagOptions } from './rag.ts';

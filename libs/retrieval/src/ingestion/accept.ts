@@ -1,0 +1,167 @@
+import { createHash } from 'node:crypto';
+import { extname } from 'node:path';
+import { ragAddress, type Caller, type JobFailure } from '@shirabe/contracts';
+import {
+  batches,
+  deleteFiles,
+  enqueueJob,
+  recordProgress,
+  takeUpload,
+  type CollectionRow,
+  type Database,
+  type StoredDocument,
+} from '@shirabe/database';
+import stableStringify from 'fast-json-stable-stringify';
+import { setGroups } from '../documents/attributes.ts';
+import { documentAdmits } from '../documents/scope.ts';
+
+export const INGEST_JOB = 'ingest';
+
+/**
+ * Turns an upload into pending versions and the job that builds them. This transaction fixes the order
+ * of writes and applies changes of groups; it reads no content.
+ */
+export async function acceptUpload(
+  trx: Database,
+  caller: Caller,
+  collection: CollectionRow,
+  id: string,
+): Promise<void> {
+  const documents = await takeUpload(trx, id);
+  const job = { id, kind: INGEST_JOB, owner: ragAddress(collection.service), subject: caller.subject };
+  const isNew = await enqueueJob(trx, {
+    ...job,
+    collection: collection.name,
+    payload: collection.id,
+    total: documents.length,
+  });
+  if (!isNew) return;
+
+  const last = new Map(documents.map((document) => [document.fields.id, document]));
+  for (const batch of batches(documents)) {
+    const hidden = await hiddenIds(trx, caller, collection.id, batch);
+    const refusalOf = (document: StoredDocument): Omit<JobFailure, 'id'> | undefined => {
+      if (hidden.has(document.fields.id))
+        return { code: 'not_found', detail: 'This id is not available. Use another.' };
+      if (last.get(document.fields.id) === document) return undefined;
+      return {
+        code: 'duplicate_id',
+        detail: 'A later document in this upload has the same id and was kept. Give each its own id.',
+      };
+    };
+    const refused = batch.flatMap((document) => {
+      const refusal = refusalOf(document);
+      return refusal ? [{ fileId: document.file_id, failure: { id: document.fields.id, ...refusal } }] : [];
+    });
+    await deleteFiles(
+      trx,
+      refused.map(({ fileId }) => fileId),
+    );
+    await recordProgress(trx, id, { failures: refused.map(({ failure }) => failure) });
+    await queueWrites(
+      trx,
+      collection.id,
+      id,
+      batch.filter((document) => !refusalOf(document)),
+    );
+  }
+}
+
+/** A writer can't overwrite what it may not read. */
+async function hiddenIds(
+  trx: Database,
+  caller: Caller,
+  collectionId: number,
+  batch: StoredDocument[],
+): Promise<Set<string>> {
+  const rows = await trx
+    .selectFrom('documents')
+    .select('id')
+    .where('collection_id', '=', collectionId)
+    .where(
+      'id',
+      'in',
+      batch.map(({ fields }) => fields.id),
+    )
+    .where((eb) => eb.not(documentAdmits(caller)))
+    .execute();
+  return new Set(rows.map(({ id }) => id));
+}
+
+async function queueWrites(
+  trx: Database,
+  collection_id: number,
+  job_id: string,
+  batch: StoredDocument[],
+): Promise<void> {
+  if (batch.length === 0) return;
+  const rows = await trx
+    .insertInto('documents')
+    .values(batch.map(({ fields }) => ({ collection_id, id: fields.id, sequence: 1 })))
+    .onConflict((conflict) =>
+      conflict
+        .columns(['collection_id', 'id'])
+        .doUpdateSet((eb) => ({ sequence: eb('documents.sequence', '+', 1) })),
+    )
+    .returning(['id', 'key', 'sequence'])
+    .execute();
+  const rowById = new Map(rows.map((row) => [row.id, row]));
+  const writes = batch.flatMap((document) => {
+    const row = rowById.get(document.fields.id);
+    return row ? [{ ...document, ...row }] : [];
+  });
+
+  await overtakeWrites(
+    trx,
+    rows.map(({ key }) => key),
+  );
+  await setGroups(
+    trx,
+    writes.flatMap(({ key, fields: { groups } }) => (groups ? [{ key, groups }] : [])),
+  );
+  const created_at = new Date().toISOString();
+  await trx
+    .insertInto('versions')
+    .values(
+      writes.map(({ key, sequence, file_id, digest, fields }) => ({
+        collection_id,
+        document_key: key,
+        sequence,
+        state: 'pending' as const,
+        job_id,
+        file_id,
+        file_name: fields.file_name,
+        encoding: fields.encoding ?? null,
+        fingerprint: fingerprintOf({ digest, fields }),
+        title: fields.title?.trim() ? fields.title : null,
+        url: fields.url ?? null,
+        source: fields.source ?? null,
+        modified_at: fields.modified_at ?? null,
+        metadata: JSON.stringify(fields.metadata ?? {}),
+        created_at,
+      })),
+    )
+    .execute();
+}
+
+/** The date is left out: a file that was only touched, or checked out again, is the same document. */
+function fingerprintOf({ digest, fields }: Omit<StoredDocument, 'file_id'>): string {
+  const { file_name, encoding, title, url, source, metadata } = fields;
+  const format = file_name === null ? null : extname(file_name).toLowerCase();
+  const parts = [digest, format, encoding, title, url, source, metadata ?? {}];
+  return createHash('sha256').update(stableStringify(parts)).digest('hex');
+}
+
+/** Retires the documents' writes that are still pending, as a later write or delete has been accepted. */
+export async function overtakeWrites(trx: Database, keys: readonly number[]): Promise<void> {
+  const overtaken = await trx
+    .updateTable('versions')
+    .set({ state: 'retired' })
+    .where('document_key', 'in', keys)
+    .where('state', '=', 'pending')
+    .returning('job_id')
+    .execute();
+  for (const [jobId, writes] of Map.groupBy(overtaken, ({ job_id }) => job_id)) {
+    await recordProgress(trx, jobId, { unchanged: writes.length });
+  }
+}

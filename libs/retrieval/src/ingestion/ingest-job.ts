@@ -1,0 +1,103 @@
+import { batches, recordProgress, type Database, type LeasedJob } from '@shirabe/database';
+import { fillIndexes } from '../indexes/fill.ts';
+import type { Rag } from '../rag.ts';
+import { stageVersion, type PendingVersion } from './stage.ts';
+
+const DOCUMENTS_AT_ONCE = 8;
+
+/** Builds an upload's pending versions and makes them current. Its progress is the versions' own state. */
+export async function runIngestJob(rag: Rag, job: LeasedJob): Promise<void> {
+  const pending = await rag.db
+    .selectFrom('versions')
+    .innerJoin('documents', 'documents.key', 'versions.document_key')
+    .select(['versions.id', 'versions.collection_id', 'documents.id as document_id'])
+    .select(['file_id', 'file_name', 'encoding', 'title'])
+    .where('job_id', '=', job.id)
+    .where('state', '=', 'pending')
+    .orderBy('versions.id')
+    .execute();
+
+  const changed: PendingVersion[] = [];
+  for (const batch of batches(pending))
+    changed.push(...(await job.commit((trx) => dropUnchanged(trx, job.id, batch))));
+
+  // Two lanes on one queue, so that the model has work while the other lane parses and writes.
+  const groups = batches(changed, DOCUMENTS_AT_ONCE).values();
+  const lane = async (): Promise<void> => {
+    for (const group of groups) await buildVersions(rag, job, group);
+  };
+  await Promise.all([lane(), lane()]);
+}
+
+async function dropUnchanged(
+  trx: Database,
+  jobId: string,
+  batch: PendingVersion[],
+): Promise<PendingVersion[]> {
+  const same = await trx
+    .selectFrom('versions as sent')
+    .innerJoin('versions as held', 'held.document_key', 'sent.document_key')
+    .select(['sent.id', 'sent.modified_at', 'held.id as held_id', 'held.modified_at as held_at'])
+    .where(
+      'sent.id',
+      'in',
+      batch.map(({ id }) => id),
+    )
+    .where('sent.state', '=', 'pending')
+    .where('held.state', '=', 'current')
+    .whereRef('held.fingerprint', '=', 'sent.fingerprint')
+    .execute();
+  for (const { modified_at, held_id, held_at } of same) {
+    if (modified_at === null || modified_at === held_at) continue;
+    await trx.updateTable('versions').set({ modified_at }).where('id', '=', held_id).execute();
+  }
+  const ids = new Set(same.map(({ id }) => id));
+  await trx
+    .updateTable('versions')
+    .set({ state: 'retired' })
+    .where('id', 'in', [...ids])
+    .execute();
+  await recordProgress(trx, jobId, { unchanged: ids.size });
+  return batch.filter(({ id }) => !ids.has(id));
+}
+
+async function buildVersions(rag: Rag, job: LeasedJob, group: PendingVersion[]): Promise<void> {
+  for (const version of group) await stageVersion(rag, job, version);
+  const target = { collectionId: Number(job.payload), versionIds: group.map(({ id }) => id) };
+  await fillIndexes(rag, job, target);
+  await job.commit((trx) => makeCurrent(trx, job.id, target.versionIds));
+}
+
+/** The swap: a version replaces the old one only if no write or delete was accepted after it. */
+async function makeCurrent(trx: Database, jobId: string, versionIds: number[]): Promise<void> {
+  const newest = await trx
+    .selectFrom('versions')
+    .innerJoin('documents', 'documents.key', 'versions.document_key')
+    .select(['versions.id', 'documents.key'])
+    .where('versions.id', 'in', versionIds)
+    .where('versions.state', '=', 'pending')
+    .whereRef('versions.sequence', '=', 'documents.sequence')
+    .execute();
+  const keys = newest.map(({ key }) => key);
+  await trx
+    .updateTable('versions')
+    .set({ state: 'retired' })
+    .where('document_key', 'in', keys)
+    .where('state', '=', 'current')
+    .execute();
+  await trx
+    .updateTable('versions')
+    .set({ state: 'current' })
+    .where(
+      'id',
+      'in',
+      newest.map(({ id }) => id),
+    )
+    .execute();
+  await trx
+    .updateTable('documents')
+    .set((eb) => ({ version: eb('version', '+', 1) }))
+    .where('key', 'in', keys)
+    .execute();
+  await recordProgress(trx, jobId, { changed: newest.length });
+}

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto';
+import { toProblem, type Location, type Metadata, type Problem } from '@shirabe/contracts';
+import { estimateTokens, readDocument, splitPassages } from '@shirabe/documents';
+import { spellableWords, terms } from '@shirabe/language';
+import type { EmbeddingModel } from '@shirabe/models';
+import { loadTokenCounter } from '@shirabe/models/tokenizer';
+import { worker } from 'workerpool';
+import type { Keywords } from '../indexes/keyword-index.ts';
+
+export interface ParseRequest {
+  bytes: Uint8Array;
+  fileName: string | null;
+  encoding: string | null;
+  title: string | null;
+  /** The title of a document that is given none and has none. */
+  fallbackTitle: string;
+  /** Without the model's own tokeniser, token counts are cautious estimates. */
+  window: { maxTokens: number; tokenizer?: EmbeddingModel['tokenizer'] };
+}
+
+export interface Parsed {
+  title: string;
+  text: string;
+  metadata: Metadata;
+  passages: { text: string; location: Location; searchText: string; hash: string }[];
+}
+
+const counters = new Map<string, Promise<(text: string) => number>>();
+
+function counterFor({ tokenizer }: ParseRequest['window']): Promise<(text: string) => number> {
+  if (!tokenizer) return Promise.resolve(estimateTokens);
+  const counter = counters.get(tokenizer.json) ?? loadTokenCounter(tokenizer);
+  counters.set(tokenizer.json, counter);
+  return counter;
+}
+
+async function parse(request: ParseRequest): Promise<Parsed | Problem> {
+  const { bytes, fileName, encoding, window } = request;
+  const countTokens = await counterFor(window);
+  try {
+    const document = await readDocument(bytes, { fileName, encoding: encoding ?? undefined });
+    const title = request.title ?? document.title;
+    // An id such as "4983" or a hash says nothing of the text, but a file's name does.
+    const indexedTitle = title ?? (fileName === null ? '' : request.fallbackTitle);
+    const drafts = splitPassages(document, { title: indexedTitle, maxTokens: window.maxTokens, countTokens });
+    const passages = drafts.map((draft) => ({
+      ...draft,
+      hash: createHash('sha256').update(draft.searchText).digest('hex'),
+    }));
+    return {
+      title: title ?? request.fallbackTitle,
+      text: document.text,
+      metadata: document.metadata,
+      passages,
+    };
+  } catch (error) {
+    return toProblem(error);
+  }
+}
+
+function analyse(passages: { id: number; search_text: string }[]): Keywords[] {
+  return passages.map(({ id, search_text }) => ({
+    passageId: id,
+    terms: terms(search_text),
+    words: spellableWords(search_text),
+  }));
+}
+
+// Ctrl-C reaches the whole process group, and the service hands its jobs back before it ends this process.
+process.on('SIGINT', () => undefined);
+worker({ parse, analyse });

@@ -1,0 +1,48 @@
+import type { ragMessages } from '@shirabe/contracts';
+import type { Database } from '@shirabe/database';
+import { TOKENIZER } from '@shirabe/language';
+import editDistance from 'damerau-levenshtein';
+import type { z } from 'zod';
+import type { Lookup } from './search.ts';
+import { openKeywordIndex, usableIndex } from '../indexes/records.ts';
+
+export type Spelling = z.infer<typeof ragMessages.spell.reply>[number];
+
+const COUNT_UP_TO = 50;
+
+/** Two slips in a short word leave too little of it to go by. */
+function slipsAllowed(word: string): number {
+  return word.length >= 8 ? 2 : 1;
+}
+
+/** For each word, the nearest and then the commonest spelling in the passages in scope. */
+export async function spell(
+  db: Database,
+  { scope, words }: { scope: Lookup['scope']; words: string[] },
+): Promise<Spelling[]> {
+  const record = await usableIndex(db, scope.collectionId, 'keyword', TOKENIZER);
+  if (!record) return [];
+  const index = openKeywordIndex(db, record.id);
+  const byInitial = new Map<string, string[]>();
+  const spellings: Spelling[] = [];
+
+  for (const word of words) {
+    // People seldom miss a word's first letter, but they do swap it with the second.
+    const initials = [...new Set(word.slice(0, 2))];
+    for (const letter of initials)
+      if (!byInitial.has(letter)) byInitial.set(letter, await index.wordsStartingWith(letter));
+    const near = initials
+      .flatMap((letter) => byInitial.get(letter) ?? [])
+      .filter((spelling) => Math.abs(spelling.length - word.length) <= slipsAllowed(word))
+      .map((spelling) => ({ word, spelling, distance: editDistance(word, spelling).steps }))
+      .filter(({ distance }) => distance <= slipsAllowed(word));
+    const counted: Spelling[] = [];
+    for (const one of near)
+      counted.push({ ...one, frequency: await index.countWord(one.spelling, scope, COUNT_UP_TO) });
+    const [best] = counted
+      .filter(({ frequency }) => frequency > 0)
+      .sort((a, b) => a.distance - b.distance || b.frequency - a.frequency);
+    if (best) spellings.push(best);
+  }
+  return spellings;
+}

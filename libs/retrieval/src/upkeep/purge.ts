@@ -1,0 +1,80 @@
+import { batches, deleteFiles, type Database, type LeasedJob } from '@shirabe/database';
+import { indexesOf, openKeywordIndex, openVectorStore } from '../indexes/records.ts';
+
+export async function retiredVersions(
+  db: Database,
+  collectionId: number,
+  limit: number,
+): Promise<{ id: number; file_id: string }[]> {
+  return db
+    .selectFrom('versions')
+    .select(['id', 'file_id'])
+    .where('collection_id', '=', collectionId)
+    .where('state', '=', 'retired')
+    .limit(limit)
+    .execute();
+}
+
+/** Removes all that is left of replaced and deleted versions: index entries, passages, embeddings, text and bytes. */
+export async function purgeRetired(db: Database, job: LeasedJob, collectionId: number): Promise<void> {
+  for (;;) {
+    const versions = await retiredVersions(db, collectionId, 100);
+    if (versions.length === 0) return;
+    const ids = versions.map(({ id }) => id);
+    const passages = await db
+      .selectFrom('passages')
+      .select(['id', 'text_hash'])
+      .where('version_id', 'in', ids)
+      .execute();
+    for (const batch of batches(passages, 200)) await purgePassages(db, job, collectionId, batch);
+    await job.commit(async (trx) => {
+      await trx.deleteFrom('versions').where('id', 'in', ids).execute();
+      await deleteFiles(
+        trx,
+        versions.map(({ file_id }) => file_id),
+      );
+    });
+  }
+}
+
+async function purgePassages(
+  db: Database,
+  job: LeasedJob,
+  collectionId: number,
+  passages: { id: number; text_hash: string }[],
+): Promise<void> {
+  const ids = passages.map(({ id }) => id);
+  for (const index of await indexesOf(db, collectionId)) {
+    if (index.kind !== 'vector' || index.dimensions === null) continue;
+    const store = openVectorStore(db, index.id);
+    // A crash can leave a record whose store was never made.
+    await store.create(index.dimensions);
+    await store.remove(ids);
+  }
+  await job.commit(async (trx) => {
+    for (const index of await indexesOf(trx, collectionId)) {
+      if (index.kind === 'keyword') await openKeywordIndex(trx, index.id).remove(ids);
+    }
+    await trx.deleteFrom('passages').where('id', 'in', ids).execute();
+    await trx
+      .deleteFrom('embeddings')
+      .where('collection_id', '=', collectionId)
+      .where(
+        'text_hash',
+        'in',
+        passages.map(({ text_hash }) => text_hash),
+      )
+      .where((eb) =>
+        eb.not(
+          eb.exists(
+            eb
+              .selectFrom('passages')
+              .select('passages.id')
+              .whereRef('passages.collection_id', '=', 'embeddings.collection_id')
+              .whereRef('passages.text_hash', '=', 'embeddings.text_hash'),
+          ),
+        ),
+      )
+      .execute();
+  });
+}
