@@ -5,6 +5,7 @@ export * from './api/grades.ts';
 export * from './api/jobs.ts';
 export * from './api/runs.ts';
 export * from './api/search.ts';
+export * from './api/sources.ts';
 export * from './caller.ts';
 export * from './limits.ts';
 export * from './messages/evaluator.ts';

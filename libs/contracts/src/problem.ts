@@ -47,7 +47,10 @@ export class ShirabeError extends Error {
   }
 }
 
-export function hasCode(error: unknown, ...codes: ProblemCode[]): boolean {
+export function hasCode<Code extends ProblemCode>(
+  error: unknown,
+  ...codes: Code[]
+): error is ShirabeError & { code: Code } {
   return error instanceof ShirabeError && codes.some((code) => code === error.code);
 }
 

@@ -2,6 +2,7 @@ import Sqlite from 'better-sqlite3';
 import {
   CompiledQuery,
   Kysely,
+  sql,
   SqliteAdapter,
   SqliteDialect,
   SqliteDriver,
@@ -41,4 +42,12 @@ export function openSqlite(path: string, { readonly = false } = {}): Database {
     dialect.createAdapter = () => new TransactionalAdapter();
   }
   return new Kysely({ dialect });
+}
+
+/** Throws, naming the damage, if the file's structure is broken. */
+export async function checkIntegrity(db: Database): Promise<void> {
+  const { rows } = await sql<{ quick_check: string }>`pragma quick_check(1)`.execute(db);
+  const found = rows[0]?.quick_check;
+  if (found !== 'ok')
+    throw new Error(`The database is damaged (${found}). Restore the data folder from a copy.`);
 }

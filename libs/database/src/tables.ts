@@ -49,6 +49,13 @@ interface RagTables {
     deleted_at: string | null;
   };
   collection_groups: { collection_id: number; name: string };
+  sources: {
+    collection_id: number;
+    name: string;
+    ref: string;
+    last_success_at: string | null;
+    last_error: string | null;
+  };
   /** A row outlives its document, as a tombstone. */
   documents: {
     key: Generated<number>;

@@ -3,3 +3,4 @@ export * from './estimate-tokens.ts';
 export { isSupported, supportedExtensions } from './formats.ts';
 export * from './passages.ts';
 export * from './read-document.ts';
+export { decodeText } from './decode.ts';

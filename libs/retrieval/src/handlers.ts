@@ -7,6 +7,7 @@ import {
   describeCollection,
   patchCollection,
 } from './collections/collections.ts';
+import { deleteSource, listSources, putSource } from './collections/sources.ts';
 import { deleteDocument, deletionsAfter, withdrawnSources } from './documents/deletion.ts';
 import { getDocument, getFile, listDocuments } from './documents/documents.ts';
 import { patchDocument } from './documents/patch.ts';
@@ -80,6 +81,17 @@ export function ragHandlers(
       }),
     async deleteDocument({ collection, id }, { caller }) {
       await write(caller, 'writer', collection, (trx, row) => deleteDocument(trx, caller, row, id));
+      return {};
+    },
+
+    putSource: ({ collection, name, origin }, { caller }) =>
+      write(caller, 'writer', collection, (trx, row) => putSource(trx, row, name, origin)),
+    async listSources({ collection, ...page }, { caller }) {
+      requireRole(caller, 'writer');
+      return listSources(db, await findCollection(db, caller, collection), page);
+    },
+    async deleteSource({ collection, name }, { caller }) {
+      await write(caller, 'writer', collection, (trx, row) => deleteSource(trx, caller, row, name));
       return {};
     },
 

@@ -1,4 +1,4 @@
 export * from './log.ts';
-export * from './metrics.ts';
 export * from './nest-log.ts';
+export * from './probes.ts';
 export * from './trace.ts';

@@ -26,7 +26,7 @@ export const DocumentFields = z.strictObject({
 });
 export type DocumentFields = z.infer<typeof DocumentFields>;
 
-export const NewDocument = DocumentFields.extend({ text: z.string() }).meta({ id: 'NewDocument' });
+export const NewDocument = DocumentFields.extend({ text: z.string() });
 export type NewDocument = z.infer<typeof NewDocument>;
 
 export const NewDocuments = z.strictObject({

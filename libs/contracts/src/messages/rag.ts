@@ -4,6 +4,7 @@ import { Document, DocumentPatch, DocumentSummary } from '../api/documents.ts';
 import { Degradation, pageOf, PageQuery } from '../api/fields.ts';
 import { JobAccepted } from '../api/jobs.ts';
 import { Filter, Hit } from '../api/search.ts';
+import { SourceOrigin, SourceSummary } from '../api/sources.ts';
 import { Tuning } from '../tuning.ts';
 import { message, Nothing } from './message.ts';
 
@@ -52,6 +53,7 @@ const Candidates = z.array(z.object({ passage_id: z.int(), score: z.number() }))
 
 const inCollection = z.object({ collection: z.string() });
 const inDocument = inCollection.extend({ id: z.string() });
+const inSource = inCollection.extend({ name: z.string() });
 const lookup = z.object({ query: z.string(), filter: Filter.optional(), tuning: Tuning });
 
 /** What every RAG service answers, at its own address. */
@@ -68,6 +70,10 @@ export const ragMessages = {
   getFile: message(inDocument, z.object({ file_id: z.string(), file_name: z.string().nullable() })),
   patchDocument: message(inDocument.extend({ patch: DocumentPatch }), Document),
   deleteDocument: message(inDocument, Nothing, { repeatable: false }),
+
+  putSource: message(inSource.extend({ origin: SourceOrigin }), SourceSummary),
+  listSources: message(inCollection.extend(PageQuery.shape), pageOf(SourceSummary)),
+  deleteSource: message(inSource, Nothing, { repeatable: false }),
 
   probe: message(lookup.extend({ collections: z.array(z.string()) }), z.array(Probe)),
   search: message(

@@ -76,6 +76,14 @@ function catalogueTables(schema: Schema) {
       .addColumn('collection_id', 'integer', partOf('collections.id'))
       .addColumn('name', 'text', required)
       .addPrimaryKeyConstraint('collection_groups_key', ['collection_id', 'name']),
+    schema
+      .createTable('sources')
+      .addColumn('collection_id', 'integer', partOf('collections.id'))
+      .addColumn('name', 'text', required)
+      .addColumn('ref', 'text', required)
+      .addColumn('last_success_at', 'text')
+      .addColumn('last_error', 'text')
+      .addPrimaryKeyConstraint('sources_key', ['collection_id', 'name']),
   ];
 }
 

@@ -37,6 +37,14 @@ export async function acceptUpload(
   });
   if (!isNew) return;
 
+  const sources = [...new Set(documents.flatMap(({ fields }) => fields.source ?? []))];
+  await trx
+    .updateTable('sources')
+    .set({ last_success_at: new Date().toISOString() })
+    .where('collection_id', '=', collection.id)
+    .where('name', 'in', sources)
+    .execute();
+
   const last = new Map(documents.map((document) => [document.fields.id, document]));
   for (const batch of batches(documents)) {
     const hidden = await hiddenIds(trx, caller, collection.id, batch);

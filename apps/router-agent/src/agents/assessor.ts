@@ -1,0 +1,77 @@
+import type { KeywordWeights, Match, Tuning } from '@shirabe/contracts';
+import { keywords } from '@shirabe/language';
+
+interface Weighed {
+  id: number;
+  evidence: number;
+  matched: string[];
+}
+
+interface Ranking<M extends Weighed> {
+  collection: string;
+  weights: KeywordWeights;
+  matches: M[];
+}
+
+export interface Assessment<M extends Weighed> {
+  answerable: boolean;
+  evidence: number;
+  /** The collections, best first. */
+  ranking: string[];
+  /** For each collection that has something to add, its passages in order. */
+  useful: M[][];
+}
+
+/** Only the first few count: among many passages, one will match by chance. */
+const JUDGED = 3;
+
+/** Drops a passage that adds no keyword to a better one. A changed number or version is a new keyword, so it stays. */
+export function withoutNearDuplicates(matches: Match[]): Match[] {
+  const sets = matches.map(({ passage }) => new Set(keywords(passage.text)));
+  const repeats = (set: Set<string>, earlier: Set<string>) =>
+    set.size >= 0.9 * earlier.size && set.isSubsetOf(earlier);
+  return matches.filter(
+    (_, at) => !sets.slice(0, at).some((earlier) => repeats(sets[at] ?? earlier, earlier)),
+  );
+}
+
+/** Whether a passage holds a real part of a question's keywords that the best passage lacks. */
+export function complements(matched: string[], best: string[], keywordCount: number): boolean {
+  return matched.filter((keyword) => !best.includes(keyword)).length >= Math.max(2, 0.3 * keywordCount);
+}
+
+/** Do these passages answer the query? One may, or two from different collections that hold all of it between them. */
+export function assessResults<M extends Weighed>(results: Ranking<M>[], tuning: Tuning): Assessment<M> {
+  const ranked = results
+    .map((result) => {
+      const [top] = result.matches.slice(0, JUDGED).sort((a, b) => b.evidence - a.evidence);
+      const evidence = top?.evidence ?? 0;
+      const passes =
+        evidence >= (tuning.collections[result.collection]?.answer_at ?? tuning.evidence.answer_at);
+      return { ...result, evidence, passes, matched: top?.matched ?? [] };
+    })
+    .sort((a, b) => b.evidence - a.evidence);
+  const [best, ...rest] = ranked;
+  if (!best) return { answerable: false, evidence: 0, ranking: [], useful: [] };
+
+  const keywordCount = best.weights.length;
+  const partners = rest.filter(({ matched }) => complements(matched, best.matched, keywordCount));
+  const isSpanned = partners.some(
+    ({ matched }) =>
+      complements(best.matched, matched, keywordCount) &&
+      new Set([...matched, ...best.matched]).size >= 0.8 * keywordCount,
+  );
+  const answerable = isSpanned || ranked.some(({ passes }) => passes);
+  const useful = ranked
+    .filter((result) => answerable && (result === best || result.passes || partners.includes(result)))
+    .map(({ matches, evidence }) => matches.filter((match) => match.evidence >= evidence / 10));
+  return { answerable, evidence: best.evidence, ranking: ranked.map(({ collection }) => collection), useful };
+}
+
+/** Takes from each list in turn, so that every part of a question and every collection gets its best passage in. */
+export function selectPassages<M extends Weighed>(lists: M[][], most: number): M[] {
+  const inTurn = lists
+    .flatMap((list) => list.map((match, rank) => ({ match, rank })))
+    .sort((a, b) => a.rank - b.rank);
+  return [...new Map(inTurn.map(({ match }) => [match.id, match])).values()].slice(0, most);
+}

@@ -1,0 +1,155 @@
+import type { KeywordWeights } from '@shirabe/contracts';
+import { languageOf, plainText, sentences, terms, type Span } from '@shirabe/language';
+
+export interface QuotablePassage {
+  /** The caller's own number for it. */
+  place: number;
+  text: string;
+  /** Its title and headings. */
+  context: string;
+  evidence: number;
+  /** Its rank in its collection's results. */
+  rank: number;
+  weights: KeywordWeights;
+}
+
+export interface Quote {
+  place: number;
+  span: Span;
+  /** Without markup. */
+  text: string;
+  gap: string;
+}
+
+interface Candidate extends Omit<Quote, 'gap'> {
+  /** The question's keywords that the sentence holds, with their weights. */
+  holds: Map<string, number>;
+  /** Those that it has from the sentence before it, or its headings. */
+  near: Map<string, number>;
+  score: number;
+  next?: Candidate;
+}
+
+const MOST_SENTENCES = 3;
+const MOST_CHARACTERS = { en: 500, ja: 200 };
+const asksForNumber =
+  /\bhow (?:many|much|long|often|old|far|big|large|fast)\b|\bwhen\b|\bwhat (?:year|percent|time|version|port|temperature)|何[回年月日人個件分秒度歳時%％]|いつ|いく[つら]|どれ(?:くらい|だけ)|どのくらい/i;
+const hasNumber =
+  /\p{N}|\b(?:once|twice|one|two|three|four|five|six|seven|eight|nine|ten|daily|weekly|hourly|monthly)\b|[一二三四五六七八九十百千]/iu;
+
+function total(weights: Iterable<number>): number {
+  return [...weights].reduce((sum, weight) => sum + weight, 0);
+}
+
+/** A heading, a label or a question points at what follows it, and answers nothing itself. */
+function onlyIntroduces(written: string, text: string, context: string): boolean {
+  const isLabel = text.length < 40 && !/\p{Ll}|\p{Lo}|\p{N}/u.test(text);
+  return written.startsWith('#') || /[?？]$/.test(text) || isLabel || context.includes(text);
+}
+
+function candidatesIn(passage: QuotablePassage, question: string, carried: string[]): Candidate[] {
+  const weights = passage.weights.map(
+    ([keyword, weight]) => [keyword, carried.includes(keyword) ? weight / 4 : weight] as const,
+  );
+  const whole = total(weights.map(([, weight]) => weight));
+  const heldBy = (text: string) => {
+    const held = new Set(terms(text));
+    return new Map(
+      weights.filter(([keyword]) => held.has(keyword)).map(([keyword, weight]) => [keyword, weight / whole]),
+    );
+  };
+  const prior = 0.3 * passage.evidence + 0.25 / (1 + passage.rank);
+  const candidates: Candidate[] = [];
+  let introduction = '';
+
+  for (const span of sentences(passage.text)) {
+    const written = passage.text.slice(span.start, span.end);
+    const text = plainText(written).replace(/\s+/g, ' ').trim();
+    if (onlyIntroduces(written, text, passage.context)) {
+      introduction += ` ${text}`;
+      continue;
+    }
+    const previous = candidates.at(-1);
+    const holds = heldBy(text);
+    const introduced = heldBy(introduction);
+    const near = new Map(
+      [...heldBy(`${passage.context} ${previous?.text ?? ''}`), ...introduced].filter(
+        ([keyword]) => !holds.has(keyword),
+      ),
+    );
+    const borrowed = total(
+      [...near].map(([keyword, weight]) => weight * (introduced.has(keyword) ? 0.7 : 0.4)),
+    );
+    const fits = asksForNumber.test(question) && hasNumber.test(text) ? 0.15 : 0;
+    const candidate = {
+      place: passage.place,
+      span,
+      text,
+      holds,
+      near,
+      score: total(holds.values()) + borrowed + fits + prior,
+    };
+    if (previous) previous.next = candidate;
+    candidates.push(candidate);
+    introduction = '';
+  }
+  return candidates;
+}
+
+/** The best sentence, then those that cover more of the question, complete it, or run it close. */
+function pick(candidates: Candidate[], question: string): (Candidate & { isNeeded: boolean })[] {
+  const [best, ...rest] = candidates.toSorted((a, b) => b.score - a.score);
+  if (!best) return [];
+  const picked = [best];
+  const uncovered = ({ holds }: Candidate) =>
+    total(
+      [...holds]
+        .filter(([keyword]) => !picked.some((one) => one.holds.has(keyword) || one.near.has(keyword)))
+        .map(([, weight]) => weight),
+    );
+  const [complement] = rest.toSorted((a, b) => uncovered(b) + b.score / 10 - uncovered(a) - a.score / 10);
+  if (complement && uncovered(complement) >= 0.25) picked.push(complement);
+
+  // A lead-in is followed by its list, and "how" or "why" is seldom told in one sentence.
+  const goesOn =
+    /[:：]$/.test(best.text) ||
+    (/\b(?:how|why)\b|なぜ|どう|方法|手順/i.test(question) && !asksForNumber.test(question));
+  const following = goesOn ? [best.next, best.next?.next] : [];
+  const close = rest.filter(({ score }) => score >= best.score - 0.12);
+  return [...new Set([...picked, ...following, ...close])].flatMap((candidate) =>
+    candidate ? [{ ...candidate, isNeeded: picked.includes(candidate) }] : [],
+  );
+}
+
+/** The few sentences that answer, word for word. Each part of the question gets its best one before any gets a second. */
+export function quoteSentences(
+  parts: { text: string; passages: QuotablePassage[] }[],
+  carried: string[],
+): Quote[] {
+  const inTurn = parts
+    .flatMap(({ text, passages }, part) =>
+      pick(
+        passages.flatMap((passage) => candidatesIn(passage, text, carried)),
+        text,
+      ).map((candidate, rank) => ({ ...candidate, part, rank })),
+    )
+    .sort((a, b) => a.rank - b.rank);
+
+  const chosen: typeof inTurn = [];
+  for (const candidate of inTurn) {
+    const length = total([...chosen, candidate].map(({ text }) => text.length + ' [1] '.length));
+    const hasRoom =
+      chosen.length < MOST_SENTENCES &&
+      (candidate.isNeeded || length <= MOST_CHARACTERS[languageOf(candidate.text)]);
+    if (hasRoom && !chosen.some(({ text }) => text === candidate.text)) chosen.push(candidate);
+  }
+
+  const firstUse = (place: number) => chosen.findIndex((one) => one.place === place);
+  const ordered = chosen.toSorted(
+    (a, b) => a.part - b.part || firstUse(a.place) - firstUse(b.place) || a.span.start - b.span.start,
+  );
+  return ordered.map(({ place, span, text }, at) => {
+    const before = ordered[at - 1]?.text ?? '';
+    return { place, span, text, gap: before.endsWith('。') ? '' : /[.!]$/.test(before) ? ' ' : '\n' };
+  });
+}

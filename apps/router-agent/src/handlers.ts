@@ -1,0 +1,49 @@
+import type { routerMessages } from '@shirabe/contracts';
+import { findCollections } from '@shirabe/database';
+import type { Api } from '@shirabe/messaging';
+import type { Router } from './router.ts';
+import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
+import type { Runner } from './runs/runner.ts';
+import { endRun, insertRun, listRuns, loadRun } from './runs/store.ts';
+import { searchCollections } from './services/search.ts';
+
+export function routerHandlers(router: Router, runner: Runner): Api<typeof routerMessages> {
+  const { db, clients, settings, changes } = router;
+  const { tuning } = settings;
+
+  const handlers: Api<typeof routerMessages> = {
+    async search({ query, k, filter, collections: names }, call) {
+      const collections = await findCollections(db, call.caller, names);
+      return searchCollections({ clients, collections, call, tuning, filter }, query, k);
+    },
+
+    async startRun({ run_id, request }, call) {
+      const { caller, trace } = call;
+      await findCollections(db, caller, request.collections);
+      const deadline = Date.now() + Math.ceil(settings.answer.deadline_seconds * 1000);
+      await db
+        .transaction()
+        .execute((trx) => insertRun(trx, run_id, { request, caller, deadline, trace, tuning }));
+      runner.wake();
+      return handlers.getRun({ run_id }, call);
+    },
+
+    getRun: async ({ run_id }, call) => presentRun(router, await loadRun(db, run_id, call.caller), call),
+    awaitRun: async ({ run_id }, call) => presentRun(router, await waitForRun(router, run_id, call), call),
+    runEvents: ({ run_id, after }, call) => readEvents(router, run_id, after, call),
+
+    async listRuns(query, call) {
+      const { items, next_cursor } = await listRuns(db, call.caller, query);
+      return { items: await presentRuns(router, items, call), next_cursor };
+    },
+
+    async cancelRun({ run_id }, call) {
+      await loadRun(db, run_id, call.caller);
+      await db.transaction().execute((trx) => endRun(trx, run_id, 'cancelled'));
+      runner.interrupt(run_id);
+      changes.emit(run_id);
+      return handlers.getRun({ run_id }, call);
+    },
+  };
+  return handlers;
+}

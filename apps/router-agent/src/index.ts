@@ -1,0 +1,2 @@
+export { drawAnswerGraph } from './graphs/answer.ts';
+export * from './router-agent.module.ts';

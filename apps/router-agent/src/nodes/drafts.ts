@@ -1,0 +1,51 @@
+import type { Evaluator } from '../services/evaluator.ts';
+import type { ReadPassage } from '../services/library.ts';
+import type { Transcript } from '../services/transcript.ts';
+import type { DraftSentence } from '../state/answer-state.ts';
+
+// What `generate` and `grade` both do with a draft: have it checked, and send what has passed.
+
+/** A passage that was withdrawn since it was found keeps its place, empty, so nothing that cites it can pass. */
+export type Passages = (ReadPassage | undefined)[];
+
+/** Gives each sentence that lacks one a verdict. With no evaluator, they stay without. */
+export async function checkDraft(
+  draft: DraftSentence[],
+  passages: Passages,
+  question: string,
+  evaluator: Evaluator,
+): Promise<DraftSentence[]> {
+  const unchecked = draft.filter(({ verdict }) => !verdict);
+  if (unchecked.length === 0) return draft;
+  const reply = await evaluator.check({
+    question,
+    claims: unchecked.map(({ text, cites }) => ({ text, cites })),
+    sources: passages.map((passage) => ({ text: passage?.text ?? '', context: passage?.context })),
+  });
+  return draft.map((sentence) => {
+    const verdict = reply?.verdicts[unchecked.indexOf(sentence)];
+    return reply && verdict ? { ...sentence, verdict: { ...verdict, relevant: reply.relevant } } : sentence;
+  });
+}
+
+/** What is sent can't be taken back, so an answer may open only with something that is cited and to the point. */
+export function maySend(supported: DraftSentence[], transcript: Transcript): boolean {
+  return (
+    transcript.hasAnswer() || supported.some(({ verdict }) => verdict?.relevant && verdict.support.length > 0)
+  );
+}
+
+export async function sendDraft(
+  draft: DraftSentence[],
+  passages: Passages,
+  transcript: Transcript,
+): Promise<void> {
+  for (const { text, gap, cites, span, verdict } of draft) {
+    const support = span ? cites.map((source) => ({ source, ...span })) : (verdict?.support ?? []);
+    const quotes = support.flatMap(({ source, start, end }) => {
+      const passage = passages[source];
+      return passage ? [{ passage, start, end }] : [];
+    });
+    if (quotes.length === support.length) await transcript.send({ text, gap, quotes, grade: verdict });
+  }
+}

@@ -1,0 +1,89 @@
+import { quoteSentences } from '../agents/quoter.ts';
+import { fitPassages, writeAnswer } from '../agents/writer.ts';
+import type { AnswerState, AnswerUpdate, DraftSentence } from '../state/answer-state.ts';
+import { checkDraft, maySend, sendDraft, type Passages } from './drafts.ts';
+import type { Node, NodeContext } from './node.ts';
+
+function quote(
+  { queries, carried }: AnswerState,
+  passages: Passages,
+  { transcript }: NodeContext,
+): DraftSentence[] {
+  const asked = queries
+    .filter(({ answerable }) => answerable)
+    .map(({ text, results = [] }) => ({
+      text,
+      passages: results.flatMap(({ weights, matches }) =>
+        matches.flatMap(({ id, evidence }, rank) => {
+          const place = passages.findIndex((passage) => passage?.id === id);
+          const passage = passages[place];
+          return passage
+            ? [{ place, text: passage.text, context: passage.context, evidence, rank, weights }]
+            : [];
+        }),
+      ),
+    }));
+  const quotes = quoteSentences(asked, carried);
+  transcript.read(quotes.flatMap(({ place }) => passages[place]?.source ?? []));
+  return quotes.map(({ text, gap, place, span }) => ({ text, gap, cites: [place], span }));
+}
+
+/** Sends sentences as they pass. From the first that doesn't, the rest is left in the draft for `grade`. */
+async function write(
+  state: AnswerState,
+  all: Passages,
+  context: NodeContext,
+): Promise<AnswerUpdate | undefined> {
+  const { chat, evaluator, transcript } = context;
+  const { question, objections } = state;
+  const brief = { question, objections, sent: transcript.sentences(), passages: all };
+  let draft: DraftSentence[] = [];
+  let passages = all;
+
+  const ending = await chat.attempt(async (model) => {
+    passages = all.slice(0, fitPassages(model, brief));
+    transcript.read(passages.flatMap((passage) => passage?.source ?? []));
+    for await (const written of writeAnswer(model, { ...brief, passages })) {
+      if (written === 'no_answer') return written;
+      const isBlocked = draft.some(({ verdict }) => !verdict?.supported);
+      draft = written === 'discard' ? [] : [...draft, written];
+      if (written === 'discard' || isBlocked) continue;
+
+      draft = await checkDraft(draft, passages, question, evaluator);
+      if (!evaluator.isAvailable()) break;
+      // An uncited sentence waits for a cited one: it may yet turn out to be the model's reasoning.
+      if (
+        written.cites.length > 0 &&
+        draft.every(({ verdict }) => verdict?.supported) &&
+        maySend(draft, transcript)
+      ) {
+        await sendDraft(draft, passages, transcript);
+        draft = [];
+      }
+    }
+    return 'written';
+  });
+
+  if (ending === 'no_answer')
+    return { draft: [], result: transcript.hasAnswer() ? 'answered' : 'unanswered' };
+  if (ending === undefined || !evaluator.isAvailable()) {
+    return transcript.hasAnswer() ? { draft: [], result: 'answered' } : undefined;
+  }
+  return { draft, drafts: state.drafts + 1, passages: state.passages.slice(0, passages.length) };
+}
+
+export const generate: Node = async (state, context) => {
+  const { library, chat, transcript } = context;
+  const passages = await library.passages(state.passages);
+
+  if (chat.isAvailable() && !state.quotesOnly) {
+    await transcript.step(
+      'generate',
+      state.drafts === 0 ? 'Writing from the passages' : "Writing again, with the grader's objections",
+    );
+    const written = await write(state, passages, context);
+    if (written) return written;
+  }
+  await transcript.step('generate', 'Quoting the sentences that answer');
+  return { draft: quote(state, passages, context), quotesOnly: true };
+};

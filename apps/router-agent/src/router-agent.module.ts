@@ -1,0 +1,72 @@
+import { EventEmitter } from 'node:events';
+import {
+  Inject,
+  Module,
+  type DynamicModule,
+  type OnApplicationBootstrap,
+  type OnApplicationShutdown,
+} from '@nestjs/common';
+import {
+  EVALUATOR_ADDRESS,
+  evaluatorMessages,
+  ragAddress,
+  ragMessages,
+  ROUTER_ADDRESS,
+  routerMessages,
+} from '@shirabe/contracts';
+import { Repeater } from '@shirabe/database';
+import { connect, Endpoint, type Transport } from '@shirabe/messaging';
+import { routerHandlers } from './handlers.ts';
+import type { Router } from './router.ts';
+import { Runner } from './runs/runner.ts';
+import { purgeDeleted } from './runs/withdrawal.ts';
+
+export interface RouterAgentOptions extends Pick<Router, 'db' | 'log' | 'settings' | 'chat'> {
+  transport: Transport;
+}
+
+const PURGE_EVERY_MS = 2000;
+
+@Module({})
+export class RouterAgentModule implements OnApplicationBootstrap, OnApplicationShutdown {
+  @Inject(Runner) private readonly runner!: Runner;
+  @Inject(Repeater) private readonly purger!: Repeater;
+
+  static register({ transport, db, log, settings, chat }: RouterAgentOptions): DynamicModule {
+    const router: Router = {
+      db,
+      log,
+      settings,
+      chat,
+      clients: (service) => connect(transport, ragAddress(service), ragMessages),
+      evaluator: connect(transport, EVALUATOR_ADDRESS, evaluatorMessages),
+      changes: new EventEmitter().setMaxListeners(0),
+    };
+    return {
+      module: RouterAgentModule,
+      providers: [
+        { provide: Runner, useFactory: () => new Runner(router) },
+        {
+          provide: Repeater,
+          useFactory: () =>
+            new Repeater((signal) => purgeDeleted(db, router.clients, signal), PURGE_EVERY_MS, log),
+        },
+        {
+          provide: Endpoint,
+          inject: [Runner],
+          useFactory: (runner: Runner) =>
+            new Endpoint(ROUTER_ADDRESS, routerMessages, routerHandlers(router, runner)),
+        },
+      ],
+    };
+  }
+
+  onApplicationBootstrap(): void {
+    this.runner.start();
+    this.purger.start();
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([this.runner.stop(), this.purger.stop()]);
+  }
+}

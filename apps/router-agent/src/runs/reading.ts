@@ -1,0 +1,97 @@
+import type { Run, RunEvent } from '@shirabe/contracts';
+import type { Call } from '@shirabe/messaging';
+import type { Router } from '../router.ts';
+import { eventsAfter, loadRun, type StoredRun } from './store.ts';
+import { withdrawnRuns, withheld } from './withdrawal.ts';
+
+const WAIT_MS = 2000;
+const POLL_MS = 100;
+
+function toRun(run: StoredRun, isWithdrawn: boolean): Run {
+  const { answer, citations, route, queries, grade, usage, degraded, error } = isWithdrawn
+    ? withheld(run.outcome)
+    : run.outcome;
+  const { id: run_id, thread_id, trace_id, agent, created_at, status } = run;
+  const { question } = run.brief.request;
+  return {
+    run_id,
+    thread_id,
+    trace_id,
+    agent,
+    created_at,
+    status,
+    question,
+    answer,
+    citations,
+    route,
+    queries,
+    grade,
+    usage,
+    degraded,
+    pending: null,
+    error,
+  };
+}
+
+/** Runs as the caller may see them now, which may be less than when they ran. */
+export async function presentRuns({ db, clients }: Router, runs: StoredRun[], call: Call): Promise<Run[]> {
+  const withdrawn = await withdrawnRuns(
+    db,
+    clients,
+    runs.map(({ id }) => id),
+    call,
+  );
+  return runs.map((run) => toRun(run, withdrawn.has(run.id)));
+}
+
+export async function presentRun({ db, clients }: Router, run: StoredRun, call: Call): Promise<Run> {
+  return toRun(run, (await withdrawnRuns(db, clients, [run.id], call)).size > 0);
+}
+
+/** The run once it has ended or got past an event, or as it is after a short wait. */
+export async function waitForRun(
+  { db, changes }: Router,
+  id: string,
+  call: Call,
+  pastEvent = Infinity,
+): Promise<StoredRun> {
+  const until = Date.now() + WAIT_MS;
+  for (;;) {
+    const { promise: changed, resolve } = Promise.withResolvers();
+    const timer = setTimeout(resolve, POLL_MS);
+    changes.once(id, resolve);
+    try {
+      const run = await loadRun(db, id, call.caller);
+      if (
+        run.status !== 'running' ||
+        run.outcome.events > pastEvent ||
+        Date.now() >= until ||
+        call.signal.aborted
+      )
+        return run;
+      await changed;
+    } finally {
+      clearTimeout(timer);
+      changes.off(id, resolve);
+    }
+  }
+}
+
+/** The closing `run` event is not stored but made on reading, as it too must be checked for the present caller. */
+export async function readEvents(
+  router: Router,
+  id: string,
+  after: number,
+  call: Call,
+): Promise<{ events: RunEvent[]; ended: boolean }> {
+  const run = await waitForRun(router, id, call, after);
+  const stored = await eventsAfter(router.db, id, after);
+  const isWithdrawn = (await withdrawnRuns(router.db, router.clients, [id], call)).size > 0;
+  const ended = run.status !== 'running';
+  const closing: RunEvent = { id: run.outcome.events + 1, event: 'run', data: toRun(run, isWithdrawn) };
+  if (isWithdrawn && !ended) await waitForRun(router, id, call);
+  return {
+    events: [...(isWithdrawn ? [] : stored), ...(ended && closing.id > after ? [closing] : [])],
+    ended,
+  };
+}

@@ -1,0 +1,98 @@
+import { ROUTER_ADDRESS, ShirabeError, toProblem } from '@shirabe/contracts';
+import { findCollections, JobWorker, LeaseLost, type LeasedJob } from '@shirabe/database';
+import type { Call } from '@shirabe/messaging';
+import { compileAnswerGraph, type AnswerGraph } from '../graphs/answer.ts';
+import type { NodeContext } from '../nodes/node.ts';
+import type { Router } from '../router.ts';
+import { Chat } from '../services/chat.ts';
+import { Evaluator } from '../services/evaluator.ts';
+import { Library } from '../services/library.ts';
+import { Transcript } from '../services/transcript.ts';
+import { RunCheckpoints } from './checkpoints.ts';
+import { loadHistory } from './history.ts';
+import { endRun, loadRun, RUN_JOB, saveEvent, type StoredRun } from './store.ts';
+
+const RUNS_AT_ONCE = 128;
+const DRAIN_MS = 10_000;
+
+/** Carries out runs, each a leased job: if this replica dies, another resumes it from its last checkpoint. */
+export class Runner extends JobWorker {
+  constructor(router: Router) {
+    const { db, log } = router;
+    const jobs = new Map<string, LeasedJob>();
+    const checkpoints = new RunCheckpoints(
+      db,
+      (id, write) => jobs.get(id)?.commit(write) ?? Promise.reject(new LeaseLost()),
+    );
+    const graph = compileAnswerGraph(checkpoints);
+    super({
+      db,
+      log,
+      owner: ROUTER_ADDRESS,
+      kind: RUN_JOB,
+      concurrency: RUNS_AT_ONCE,
+      drainMs: DRAIN_MS,
+      giveUp: (trx, id, error) => endRun(trx, id, 'failed', { error }),
+      async run(job) {
+        jobs.set(job.id, job);
+        await carryOut(router, graph, job).finally(() => jobs.get(job.id) === job && jobs.delete(job.id));
+      },
+    });
+  }
+}
+
+async function carryOut(router: Router, graph: AnswerGraph, job: LeasedJob): Promise<void> {
+  const run = await loadRun(router.db, job.id);
+  const { request, caller, deadline, trace } = run.brief;
+  const late = AbortSignal.timeout(Math.max(0, deadline - Date.now()));
+  const call = { caller, deadline, trace, signal: AbortSignal.any([job.signal, late]) };
+  const transcript = new Transcript(run.outcome, async (event, outcome, sources) => {
+    await job.commit((trx) => saveEvent(trx, job.id, event, outcome, sources));
+    router.changes.emit(job.id);
+  });
+
+  const failure = await contextOf(router, run, call, transcript)
+    .then((context) => graph(job.id, request.question, context, call.signal))
+    .catch((error: unknown) => {
+      job.signal.throwIfAborted();
+      if (Date.now() >= deadline || late.aborted) {
+        return new ShirabeError(
+          'deadline_exceeded',
+          'The run passed its deadline. Ask again, or raise answer.deadline_seconds.',
+        );
+      }
+      // Anything else is a fault of ours or of the database, and the job is tried again.
+      if (error instanceof ShirabeError) return error;
+      throw error;
+    });
+  const { status, usage, degraded } = transcript.outcome;
+  await job.commit((trx) =>
+    endRun(trx, job.id, failure ? 'failed' : status, {
+      usage,
+      degraded,
+      error: failure ? toProblem(failure) : null,
+    }),
+  );
+  router.changes.emit(job.id);
+}
+
+async function contextOf(
+  router: Router,
+  run: StoredRun,
+  call: Call,
+  transcript: Transcript,
+): Promise<NodeContext> {
+  const { db, clients, settings } = router;
+  const { request, tuning } = run.brief;
+  const collections = await findCollections(db, call.caller, request.collections);
+  const degrade = transcript.degrade.bind(transcript);
+  return {
+    tuning,
+    transcript,
+    generalKnowledge: settings.answer.general_knowledge,
+    history: await loadHistory(db, clients, run, call),
+    library: new Library({ clients, collections, call, tuning, filter: request.filter, degrade }),
+    evaluator: new Evaluator(router.evaluator, call, tuning, transcript),
+    chat: new Chat(router.chat, call, tuning, transcript),
+  };
+}

@@ -1,0 +1,55 @@
+import { hasCode, messageOf, type Tuning } from '@shirabe/contracts';
+import type { Call } from '@shirabe/messaging';
+import type { ChatCall, ChatModel } from '@shirabe/models';
+import type { Transcript } from './transcript.ts';
+
+/** The share of a run's time that the model may use. The rest is kept to answer with quotes instead. */
+const TIME_SHARE = 0.7;
+/** A model that took this long to fail is not waited for again in the same run. */
+const SLOW_FAILURE_MS = 1000;
+
+/** The chat model as one run sees it: possibly absent, and never a reason for the run to fail. */
+export class Chat {
+  #model: ChatModel | undefined;
+  readonly #call: ChatCall;
+  readonly #outOfTime: AbortSignal;
+
+  constructor(
+    model: ChatModel | undefined,
+    call: Call,
+    tuning: Tuning,
+    private readonly transcript: Transcript,
+  ) {
+    this.#model = model;
+    this.#outOfTime = AbortSignal.timeout(Math.max(0, Math.floor((call.deadline - Date.now()) * TIME_SHARE)));
+    this.#call = {
+      signal: AbortSignal.any([call.signal, this.#outOfTime]),
+      usage: transcript.outcome.usage,
+      prompts: tuning.prompts,
+    };
+  }
+
+  isAvailable(): boolean {
+    return this.#model !== undefined;
+  }
+
+  /** Undefined if there is no model or it fails, in which case `degraded` says why. */
+  async attempt<Result>(
+    use: (model: { chat: ChatModel; call: ChatCall }) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    if (!this.#model) return undefined;
+    const started = Date.now();
+    try {
+      return await use({ chat: this.#model, call: this.#call });
+    } catch (error) {
+      const isLate = error === this.#outOfTime.reason;
+      if (!isLate && !hasCode(error, 'model_failed')) throw error;
+      const detail = isLate
+        ? 'The chat model was too slow for the deadline. Raise answer.deadline_seconds, or use a faster one.'
+        : messageOf(error);
+      this.transcript.degrade({ component: 'chat_model', code: 'model_failed', detail });
+      if (isLate || Date.now() - started >= SLOW_FAILURE_MS) this.#model = undefined;
+      return undefined;
+    }
+  }
+}

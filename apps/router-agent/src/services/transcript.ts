@@ -1,0 +1,153 @@
+import {
+  distinctDegradations,
+  gradeOf,
+  noUsage,
+  type Citation,
+  type Degradation,
+  type Passage,
+  type Run,
+  type SentenceGrade,
+  type Source,
+  type StepEvent,
+  type TextEvent,
+} from '@shirabe/contracts';
+import { keywords, withMarkers } from '@shirabe/language';
+
+/** All that a run has shown so far. It is stored with every event, so a resumed run carries on after what was sent. */
+export interface Outcome extends Pick<
+  Run,
+  'status' | 'answer' | 'citations' | 'route' | 'queries' | 'grade' | 'usage' | 'degraded' | 'error'
+> {
+  /** The question as it was made to stand alone. */
+  standalone: string | null;
+  /** The answer's sentences, without markers. */
+  sentences: string[];
+  /** The number of the last event. */
+  events: number;
+}
+
+export function blankOutcome(): Outcome {
+  return {
+    status: 'running',
+    answer: '',
+    citations: [],
+    route: { collections: [], reason: '' },
+    queries: [],
+    grade: null,
+    usage: noUsage(),
+    degraded: [],
+    error: null,
+    standalone: null,
+    sentences: [],
+    events: 0,
+  };
+}
+
+export type Event = { event: 'step'; data: StepEvent } | { event: 'text'; data: TextEvent };
+
+/** Stores an event, the outcome after it and the sources newly read, all or nothing. */
+export type Save = (event: Event, outcome: Outcome, sources: Source[]) => Promise<void>;
+
+interface Sentence {
+  text: string;
+  gap: string;
+  /** Stretches of passages' text. */
+  quotes: { passage: Passage; start: number; end: number }[];
+  grade?: SentenceGrade;
+}
+
+/** A run's way to its caller. Citations are made only here, and only by cutting a stored passage. */
+export class Transcript {
+  #unsaved: Source[] = [];
+
+  constructor(
+    readonly outcome: Outcome,
+    private readonly save: Save,
+  ) {}
+
+  hasAnswer(): boolean {
+    return this.outcome.citations.length > 0;
+  }
+
+  sentences(): string[] {
+    return [...this.outcome.sentences];
+  }
+
+  /** Notes documents that whatever comes next is derived from. */
+  read(sources: Source[]): void {
+    this.#unsaved.push(...sources);
+  }
+
+  degrade(...more: Degradation[]): void {
+    this.outcome.degraded = distinctDegradations([...this.outcome.degraded, ...more]);
+  }
+
+  step(node: string, detail: string, changes: Partial<Outcome> = {}): Promise<void> {
+    return this.#emit({ event: 'step', data: { node, detail } }, changes);
+  }
+
+  /** The whole of a reply that cites nothing. */
+  async say(text: string): Promise<void> {
+    if (this.outcome.answer === '')
+      await this.#emit({ event: 'text', data: { text, citations: [] } }, { answer: text });
+  }
+
+  /** A sentence that was sent before, by an earlier draft or before a crash, is not sent again. */
+  async send({ text, gap, quotes, grade }: Sentence): Promise<void> {
+    const { answer, sentences, citations: before } = this.outcome;
+    const gist = (sentence: string) => keywords(sentence).join(' ') || sentence;
+    if (sentences.some((sent) => gist(sent) === gist(text))) return;
+
+    const citations = [...before];
+    const numbers = quotes.map((quote) => {
+      const citation = cite(quote, citations.length + 1);
+      const same = citations.find((other) => isSameQuote(other, citation));
+      if (!same) citations.push(citation);
+      return (same ?? citation).n;
+    });
+    const space = answer === '' ? '' : gap || (answer.endsWith('。') ? '' : ' ');
+    const added = space + withMarkers(text, numbers);
+    const graded = [...(this.outcome.grade?.sentences ?? []), ...(grade ? [grade] : [])];
+    await this.#emit(
+      { event: 'text', data: { text: added, citations: citations.slice(before.length) } },
+      {
+        answer: answer + added,
+        citations,
+        sentences: [...sentences, text],
+        grade: grade ? gradeOf(graded, true) : null,
+      },
+    );
+  }
+
+  async #emit(event: Event, changes: Partial<Outcome>): Promise<void> {
+    const next = { ...changes, events: this.outcome.events + 1 };
+    await this.save(event, { ...this.outcome, ...next }, this.#unsaved);
+    Object.assign(this.outcome, next);
+    this.#unsaved = [];
+  }
+}
+
+function cite({ passage, start, end }: Sentence['quotes'][number], n: number): Citation {
+  const { collection, document_id, version, title, modified_at, url, text, location } = passage;
+  return {
+    n,
+    kind: 'document',
+    collection,
+    document_id,
+    version,
+    title,
+    modified_at,
+    url,
+    quote: text.slice(start, end),
+    location: { ...location, start: location.start + start, end: location.start + end },
+  };
+}
+
+function isSameQuote(a: Citation, b: Citation): boolean {
+  return (
+    a.collection === b.collection &&
+    a.document_id === b.document_id &&
+    a.location.start === b.location.start &&
+    a.quote === b.quote
+  );
+}
