@@ -1,0 +1,153 @@
+import { setTimeout } from 'node:timers/promises';
+import {
+  hasCode,
+  messageOf,
+  pageOf,
+  Problem,
+  RunEvent,
+  ShirabeError,
+  type AskRequest,
+  type Run,
+} from '@shirabe/contracts';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import type { z } from 'zod';
+import { publicAddress } from '../settings/outbound.ts';
+import type { CliSettings } from '../settings/settings.ts';
+import { openConnection, type Connection } from './connection.ts';
+
+const RECONNECTS = 20;
+
+/** A path whose parts stay parts, whatever they hold. */
+export function path(pieces: TemplateStringsArray, ...names: string[]): string {
+  return String.raw({ raw: pieces }, ...names.map(encodeURIComponent));
+}
+
+/** The gateway's API, for commands. */
+export class Client {
+  #connection: Promise<Connection> | undefined;
+
+  constructor(
+    private readonly settings: CliSettings,
+    readonly signal: AbortSignal,
+  ) {}
+
+  async json<Reply>(reply: z.ZodType<Reply>, method: string, route: string, body?: unknown): Promise<Reply> {
+    return reply.parse(await (await this.send(method, route, body)).json());
+  }
+
+  async all<Item>(item: z.ZodType<Item>, route: string): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let cursor: string | null = ''; cursor !== null;) {
+      const page: { items: Item[]; next_cursor: string | null } = await this.json(
+        pageOf(item),
+        'GET',
+        `${route}?limit=200&cursor=${cursor}`,
+      );
+      items.push(...page.items);
+      cursor = page.next_cursor;
+    }
+    return items;
+  }
+
+  /** Streams a run's events. An interruption cancels the run, and a dropped stream is rejoined. */
+  async ask(request: AskRequest, onEvent: (event: RunEvent) => void): Promise<Run> {
+    const { run_id } = (await (
+      await this.send('POST', '/v1/ask', { ...request, background: true })
+    ).json()) as Run;
+    let after = 0;
+    for (let drops = 0; ; drops++) {
+      try {
+        const { body } = await this.send('GET', path`/v1/runs/${run_id}/events`, undefined, {
+          headers: { 'last-event-id': String(after) },
+        });
+        for await (const { id, event, data } of body
+          ?.pipeThrough(new TextDecoderStream())
+          .pipeThrough(new EventSourceParserStream()) ?? []) {
+          if (event === 'error') throw new ShirabeError(Problem.parse(JSON.parse(data)));
+          const parsed = RunEvent.parse({ id: Number(id), event, data: JSON.parse(data) as unknown });
+          after = parsed.id;
+          onEvent(parsed);
+          if (parsed.event === 'run') return parsed.data;
+        }
+        throw new Error('The stream ended before the run did.');
+      } catch (error) {
+        if (this.signal.aborted)
+          await this.send('POST', path`/v1/runs/${run_id}/cancel`, undefined, {
+            signal: AbortSignal.timeout(3000),
+          });
+        if (this.signal.aborted || error instanceof ShirabeError || drops === 3) throw error;
+      }
+    }
+  }
+
+  /** The folder's host may be another command, which leaves when it is done. This one then takes over. */
+  async send(
+    method: string,
+    route: string,
+    body?: unknown,
+    init: { headers?: Record<string, string>; signal?: AbortSignal } = {},
+  ): Promise<Response> {
+    for (let attempt = 1; ; attempt++) {
+      const connection = await (this.#connection ??= openConnection(this.settings, this.signal));
+      try {
+        return await request(connection, method, route, body, { signal: this.signal, ...init });
+      } catch (error) {
+        const isHostGone = hasCode(error, 'unavailable') && error.cause !== undefined && !this.settings.url;
+        if (!isHostGone || attempt === RECONNECTS) throw error;
+        await this.close();
+        await setTimeout(50 * attempt);
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    const connection = await this.#connection?.catch(() => undefined);
+    this.#connection = undefined;
+    await connection?.close();
+  }
+}
+
+async function request(
+  { url, key }: Connection,
+  method: string,
+  route: string,
+  body: unknown,
+  { headers, signal }: { headers?: Record<string, string>; signal: AbortSignal },
+): Promise<Response> {
+  const isJson = body !== undefined && !(body instanceof FormData);
+  const response = await fetch(url + route, {
+    method,
+    signal,
+    body: isJson ? JSON.stringify(body) : body,
+    headers: {
+      authorization: `Bearer ${key}`,
+      ...(isJson && { 'content-type': 'application/json' }),
+      ...headers,
+    },
+  }).catch((error: unknown) => {
+    signal.throwIfAborted();
+    const cause = error instanceof Error ? (error.cause ?? error) : error;
+    const detail = `The gateway at ${publicAddress(url)} can't be reached (${messageOf(cause)}). Start it, or correct SHIRABE_URL.`;
+    throw new ShirabeError('unavailable', detail, { cause });
+  });
+  if (response.ok) return response;
+  const { data: problem } = Problem.safeParse(await response.json().catch(() => undefined));
+  if (problem) throw new ShirabeError(problem);
+  throw new ShirabeError(
+    'unavailable',
+    `${publicAddress(url)} answered ${response.status}, and not as Shirabe does. Check SHIRABE_URL.`,
+  );
+}
+
+export async function withClient<Result>(
+  settings: CliSettings,
+  signal: AbortSignal,
+  use: (client: Client) => Promise<Result>,
+): Promise<Result> {
+  const client = new Client(settings, signal);
+  try {
+    return await use(client);
+  } finally {
+    await client.close();
+  }
+}

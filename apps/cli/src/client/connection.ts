@@ -1,0 +1,64 @@
+import { setTimeout } from 'node:timers/promises';
+import { ShirabeError } from '@shirabe/contracts';
+import { adminKey, hostAddress, lockHome } from '../host/home.ts';
+import { serviceNames } from '../host/services.ts';
+import { untilAborted } from '../host/signals.ts';
+import type { CliSettings } from '../settings/settings.ts';
+
+export interface Connection {
+  url: string;
+  key: string;
+  close(): Promise<void>;
+}
+
+const HOST_START_MS = 60_000;
+
+/**
+ * A way to a gateway: SHIRABE_URL, or the process that hosts the data folder,
+ * or else this one, which then hosts the services until it closes the connection.
+ */
+export async function openConnection(settings: CliSettings, signal: AbortSignal): Promise<Connection> {
+  const close = () => Promise.resolve();
+  if (settings.url) {
+    const key = settings.key ?? settings.adminKey;
+    if (!key)
+      throw new ShirabeError(
+        'invalid_settings',
+        'SHIRABE_URL is set, so set SHIRABE_KEY to a key of that gateway.',
+      );
+    return { url: settings.url.replace(/\/+$/, ''), key, close };
+  }
+
+  for (
+    const started = Date.now();
+    Date.now() - started < HOST_START_MS;
+    await setTimeout(100, undefined, { signal })
+  ) {
+    const lock = lockHome(settings.home);
+    const url = lock ? undefined : hostAddress(settings.home);
+    if (url) return { url, key: settings.key ?? adminKey(settings), close };
+    if (!lock) continue;
+
+    const { startHost } = await import('../host/host.ts');
+    const host = await startHost(
+      { ...settings, host: '127.0.0.1', port: 0 },
+      serviceNames,
+      settings.log ?? 'error',
+    );
+    lock.announce(host.url);
+    // A server answers by keyword while its model downloads; a single command is better off waiting.
+    await Promise.race([host.embedder?.settled(), untilAborted(signal)]);
+    return {
+      url: host.url,
+      key: settings.key ?? adminKey(settings),
+      close: () =>
+        host.close().finally(() => {
+          lock.release();
+        }),
+    };
+  }
+  throw new ShirabeError(
+    'unavailable',
+    `Another Shirabe holds ${settings.home} but never started listening. Stop it, then try again.`,
+  );
+}

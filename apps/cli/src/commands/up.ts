@@ -1,0 +1,83 @@
+import { ShirabeError } from '@shirabe/contracts';
+import { Argument } from 'commander';
+import { adminKeyPath, hostAddress, lockHome, type HomeLock } from '../host/home.ts';
+import { serviceNames, type ServiceName } from '../host/services.ts';
+import { untilAborted } from '../host/signals.ts';
+import { print, styled } from '../output/terminal.ts';
+import { outbound } from '../settings/outbound.ts';
+import type { CliSettings } from '../settings/settings.ts';
+import type { Register } from './command.ts';
+
+function banner(settings: CliSettings, url: string): string {
+  const { home, adminKey, chat } = settings;
+  return [
+    `${styled('bold', 'Shirabe')} is listening on ${url}`,
+    `  API docs    ${url}/docs`,
+    `  Data        ${home}`,
+    `  Admin key   ${adminKey ? 'from SHIRABE_ADMIN_KEY' : `in ${adminKeyPath(home)}`}`,
+    `  Answers     ${chat.model ? `written by ${chat.model}` : 'quoted from the documents; set SHIRABE_MODEL to have them written'}`,
+    `  Text goes   ${
+      outbound(settings)
+        .map((place) => `to ${place}`)
+        .join(', and ') || 'nowhere outside this deployment'
+    }`,
+  ].join('\n');
+}
+
+async function hostUntilStopped(
+  settings: CliSettings,
+  names: readonly ServiceName[],
+  signal: AbortSignal,
+  lock?: HomeLock,
+): Promise<void> {
+  const { startHost } = await import('../host/host.ts');
+  const host = await startHost(settings, names, settings.log ?? (names.length > 1 ? 'warn' : 'info'));
+  lock?.announce(host.url);
+  if (names.length > 1) print(banner(settings, host.url));
+  else host.log.info({ service: names[0], url: host.url, text_goes_to: outbound(settings) }, 'Listening');
+  await untilAborted(signal);
+  await host.close();
+  lock?.release();
+}
+
+export async function runEverything(settings: CliSettings, signal: AbortSignal): Promise<void> {
+  const lock = lockHome(settings.home);
+  if (!lock) {
+    const where = hostAddress(settings.home) ?? 'still starting';
+    throw new ShirabeError(
+      'conflict',
+      `Another Shirabe (${where}) hosts ${settings.home}. Stop it, or set SHIRABE_HOME to another folder.`,
+    );
+  }
+  await hostUntilStopped(settings, serviceNames, signal, lock);
+}
+
+export const up: Register = (program, { settings, signal }) => {
+  program
+    .command('up')
+    .description('run all five services in this process')
+    .action(() => runEverything(settings(), signal));
+};
+
+export const serve: Register = (program, { settings: load, signal }) => {
+  program
+    .command('serve')
+    .description('run one service, over NATS')
+    .addArgument(new Argument('<service>').choices(serviceNames))
+    .action((name: ServiceName) => {
+      const settings = load();
+      if (!settings.natsUrl) {
+        throw new ShirabeError(
+          'invalid_settings',
+          'A service on its own needs NATS: set SHIRABE_NATS_URL, or run them all with "shirabe up".',
+        );
+      }
+      // The first gateway on a data folder is the one that commands find there.
+      return hostUntilStopped(
+        settings,
+        [name],
+        signal,
+        name === 'gateway' ? lockHome(settings.home) : undefined,
+      );
+    });
+};

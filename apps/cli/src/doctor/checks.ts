@@ -1,0 +1,120 @@
+import { constants, existsSync } from 'node:fs';
+import { access, statfs } from 'node:fs/promises';
+import { Collection, formatBytes, messageOf, noUsage } from '@shirabe/contracts';
+import { checkIntegrity, openSqlite } from '@shirabe/database';
+import { natsTransport } from '@shirabe/messaging';
+import { createChatModel, createEmbedder } from '@shirabe/models';
+import { withClient } from '../client/client.ts';
+import { databasePath, hostAddress, lockHome, prepareHome } from '../host/home.ts';
+import { downloadBar } from '../output/progress.ts';
+import { count } from '../output/terminal.ts';
+import { version } from '../package.ts';
+import { outbound, publicAddress } from '../settings/outbound.ts';
+import type { CliSettings } from '../settings/settings.ts';
+
+export interface Check {
+  name: string;
+  /** With a warning, Shirabe still works, but less well. */
+  status: 'ok' | 'warning' | 'failed';
+  detail: string;
+}
+
+/** Returns what it found, or throws what is wrong. */
+type Examine = (settings: CliSettings, signal: AbortSignal) => Promise<string | { warning: string }>;
+
+const LITTLE_SPACE = 500 * 2 ** 20;
+
+const dataFolder: Examine = async ({ home }) => {
+  prepareHome(home);
+  await access(home, constants.W_OK);
+  const { bavail, bsize } = await statfs(home);
+  return bavail * bsize < LITTLE_SPACE
+    ? { warning: `${home} has only ${formatBytes(bavail * bsize)} free. Make room.` }
+    : home;
+};
+
+const database: Examine = async ({ home }) => {
+  if (!existsSync(databasePath(home))) return 'none yet; the first command makes it';
+  const db = openSqlite(databasePath(home), { readonly: true });
+  await checkIntegrity(db).finally(() => db.destroy());
+  return 'SQLite, intact';
+};
+
+const embeddingModel: Examine = async ({ embedding, cache }) => {
+  const bar = downloadBar(embedding.model);
+  const embedder = createEmbedder(embedding, { cache, onProgress: bar.update });
+  try {
+    const state = await embedder.settled();
+    if (state.status === 'unavailable') return { warning: `Search goes by keyword alone. ${state.reason}` };
+    if (state.status !== 'ready') return 'off; search goes by keyword alone';
+    const { length } = await embedder.embedQuery('test');
+    return `${state.model.name}, ${length} dimensions, reads ${state.model.languages.join(' and ')}`;
+  } finally {
+    bar.stop();
+    await embedder.close();
+  }
+};
+
+const chatModel: Examine = async ({ chat: settings }, signal) => {
+  const chat = createChatModel(settings);
+  if (!chat) return 'none, so answers are quotes; set SHIRABE_MODEL to have them written';
+  const reply = chat
+    .stream([{ role: 'user', content: 'Reply with the word OK.' }], { signal, usage: noUsage() })
+    [Symbol.asyncIterator]();
+  await reply.next();
+  await reply.return?.();
+  return `${chat.name} at ${publicAddress(settings.base_url)} replies`;
+};
+
+const messages: Examine = async ({ natsUrl }) => {
+  if (!natsUrl) return 'in this process';
+  await (await natsTransport(natsUrl)).close();
+  return `NATS at ${natsUrl.split(',').map(publicAddress).join(', ')}`;
+};
+
+const gateway: Examine = async (settings, signal) => {
+  const lock = settings.url ? undefined : lockHome(settings.home);
+  lock?.release();
+  if (lock) return 'not running; each command hosts the services itself, and "shirabe up" keeps them up';
+  const collections = await withClient(settings, signal, (client) =>
+    client.all(Collection, '/v1/collections'),
+  );
+  return `${publicAddress(settings.url ?? hostAddress(settings.home) ?? '')} accepts the key and has ${count(collections.length, 'collection')}`;
+};
+
+const textGoes: Examine = (settings) =>
+  Promise.resolve(outbound(settings).join(', and ') || 'nowhere outside this deployment');
+
+const local = {
+  'Data folder': dataFolder,
+  Database: database,
+  'Embedding model': embeddingModel,
+  'Chat model': chatModel,
+  Messages: messages,
+  'Text goes to': textGoes,
+};
+
+export async function* runChecks(
+  loadSettings: () => CliSettings,
+  signal: AbortSignal,
+): AsyncGenerator<Check> {
+  yield { name: 'Shirabe', status: 'ok', detail: `${version} on Node ${process.versions.node}` };
+  let settings: CliSettings;
+  try {
+    settings = loadSettings();
+  } catch (error) {
+    yield { name: 'Settings', status: 'failed', detail: messageOf(error) };
+    return;
+  }
+  // With a remote gateway, this machine's folder and models play no part.
+  for (const [name, examine] of Object.entries({ ...(settings.url ? {} : local), Gateway: gateway })) {
+    signal.throwIfAborted();
+    yield await examine(settings, signal).then(
+      (found): Check =>
+        typeof found === 'string'
+          ? { name, status: 'ok', detail: found }
+          : { name, status: 'warning', detail: found.warning },
+      (error: unknown): Check => ({ name, status: 'failed', detail: messageOf(error) }),
+    );
+  }
+}

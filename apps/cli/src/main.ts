@@ -1,0 +1,41 @@
+import { messageOf, ShirabeError, toProblem } from '@shirabe/contracts';
+import { Command } from 'commander';
+import { add } from './commands/add.ts';
+import { ask } from './commands/ask.ts';
+import { collections, jobs, remove } from './commands/catalogue.ts';
+import { demo } from './commands/demo.ts';
+import { doctor } from './commands/doctor.ts';
+import { graph } from './commands/graph.ts';
+import { search } from './commands/search.ts';
+import { serve, up } from './commands/up.ts';
+import { interruption } from './host/signals.ts';
+import { printJson, tell } from './output/terminal.ts';
+import { version } from './package.ts';
+import { loadSettings } from './settings/settings.ts';
+
+const signal = interruption();
+const program = new Command('shirabe')
+  .description("Cited and checked answers from a team's documents, in English and Japanese.")
+  .version(version)
+  .showHelpAfterError('Add --help to see how it is used.');
+for (const register of [demo, add, ask, search, up, serve, collections, remove, jobs, graph, doctor]) {
+  register(program, { settings: loadSettings, signal });
+}
+
+// A reader such as `head` may leave before the output ends, which is no failure of ours.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = signal.aborted ? 130 : 1;
+  if (signal.aborted)
+    tell('Interrupted. Documents that were already sent are indexed the next time that Shirabe runs.');
+  else
+    tell(
+      `shirabe: ${error instanceof Error && !(error instanceof ShirabeError) && process.env.SHIRABE_LOG === 'debug' ? error.stack : messageOf(error)}`,
+    );
+  if (process.argv.includes('--json')) printJson({ error: toProblem(error) });
+}

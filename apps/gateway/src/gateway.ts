@@ -1,0 +1,89 @@
+import multipart from '@fastify/multipart';
+import { StandardSchemaValidationPipe } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { describeIssues, limits, ShirabeError } from '@shirabe/contracts';
+import type { Database } from '@shirabe/database';
+import { DRAIN_MS, type RunningService, type Transport } from '@shirabe/messaging';
+import { nestLog, type Log, type Probes } from '@shirabe/telemetry';
+import { requireKeys } from './auth/authenticate.ts';
+import { DOCUMENTS_ROUTE } from './documents/documents.controller.ts';
+import { multipartOptions } from './documents/upload.ts';
+import { GatewayModule } from './gateway.module.ts';
+import { readJsonBodies } from './http/json-body.ts';
+import { serveOpenApi } from './http/openapi.ts';
+import { ProblemFilter, refuseConnection, sendProblem } from './http/problems.ts';
+import { Services } from './services.ts';
+
+export interface GatewayOptions {
+  db: Database;
+  transport: Transport;
+  log: Log;
+  probes: Probes;
+  adminKey: string;
+  version: string;
+  host: string;
+  /** 0 takes a free one. */
+  port: number;
+}
+
+function createAdapter({ adminKey, probes }: GatewayOptions): FastifyAdapter {
+  const adapter = new FastifyAdapter({
+    bodyLimit: limits.requestBytes,
+    // Node's limit on the request line is the real one; ids are checked by their schema.
+    routerOptions: { maxParamLength: 16_384 },
+    frameworkErrors: sendProblem,
+    clientErrorHandler: refuseConnection,
+    return503OnClosing: false,
+  });
+  const fastify = adapter.getInstance();
+  requireKeys(fastify, adminKey);
+  readJsonBodies(fastify);
+  fastify.addHook('onRoute', (route) => {
+    if (route.url === DOCUMENTS_ROUTE) route.bodyLimit = limits.uploadBytes;
+  });
+  for (const [path, probe] of Object.entries(probes)) {
+    fastify.get(path, async (_request, reply) => reply.type(probe.contentType).send(await probe.read()));
+  }
+  return adapter;
+}
+
+export async function startGateway(options: GatewayOptions): Promise<RunningService & { url: string }> {
+  const { db, transport, log, probes, version, host, port } = options;
+  const app = await NestFactory.create<NestFastifyApplication>(
+    GatewayModule.register(new Services(db, transport)),
+    createAdapter(options),
+    {
+      logger: nestLog(log),
+      bodyParser: false,
+      abortOnError: false,
+    },
+  );
+  await app.register(multipart, multipartOptions);
+  app.useGlobalFilters(new ProblemFilter(log));
+  app.useGlobalPipes(
+    new StandardSchemaValidationPipe({
+      transform: true,
+      exceptionFactory: (issues) => new ShirabeError('invalid_request', describeIssues(issues)),
+    }),
+  );
+  serveOpenApi(app, version, probes);
+  await app.listen(port, host);
+
+  const server = app.getHttpServer();
+  return {
+    url: await app.getUrl(),
+    async close() {
+      // A connection that is kept alive after its last reply would hold the server open.
+      const sweeping = setInterval(() => {
+        server.closeIdleConnections();
+      }, 100);
+      const cutting = setTimeout(() => {
+        server.closeAllConnections();
+      }, DRAIN_MS);
+      await app.close();
+      clearInterval(sweeping);
+      clearTimeout(cutting);
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import {
+  EVALUATOR_ADDRESS,
+  evaluatorMessages,
+  ragAddress,
+  ragMessages,
+  ROUTER_ADDRESS,
+  routerMessages,
+} from '@shirabe/contracts';
+import { findCollection, type Database } from '@shirabe/database';
+import { connect, type Api, type Call, type Transport } from '@shirabe/messaging';
+
+type RagApi = Api<typeof ragMessages>;
+
+/** The services behind the gateway, and the shared tables that it reads. */
+export class Services {
+  readonly router: Api<typeof routerMessages>;
+  readonly evaluator: Api<typeof evaluatorMessages>;
+
+  constructor(
+    readonly db: Database,
+    private readonly transport: Transport,
+  ) {
+    this.router = connect(transport, ROUTER_ADDRESS, routerMessages);
+    this.evaluator = connect(transport, EVALUATOR_ADDRESS, evaluatorMessages);
+  }
+
+  rag(service: string): RagApi {
+    return connect(this.transport, ragAddress(service), ragMessages);
+  }
+
+  /** Sends a message to the RAG service that holds the collection which it names. */
+  async inCollection<Name extends keyof RagApi>(
+    name: Name,
+    input: Parameters<RagApi[Name]>[0] & { collection: string },
+    call: Call,
+  ): Promise<Awaited<ReturnType<RagApi[Name]>>> {
+    const { service } = await findCollection(this.db, call.caller, input.collection);
+    const send = this.rag(service)[name] as (
+      input: unknown,
+      call: Call,
+    ) => Promise<Awaited<ReturnType<RagApi[Name]>>>;
+    return send(input, call);
+  }
+}
