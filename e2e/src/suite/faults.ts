@@ -1,0 +1,57 @@
+import { describe, expect, test } from '@jest/globals';
+import type { Deployment } from '../harness/deployment.ts';
+import { eventually } from '@shirabe/testing';
+
+export function faults(deployment: Deployment) {
+  const { api } = deployment;
+
+  describe('faults', () => {
+    test('an accepted upload survives kill -9, with nothing lost or doubled', async () => {
+      const text = (n) => `Sensor ${n} is checked every ${n} days. `.repeat(12);
+      await api.collection('sensors');
+      const id = await api.send(
+        'sensors',
+        Array.from({ length: 80 }, (_, n) => ({ id: `sensor-${n}`, text: text(n) })),
+      );
+      await eventually(async () => expect((await api.get(`/v1/jobs/${id}`)).completed).toBeGreaterThan(0));
+      await deployment.stop('research-rag', 'SIGKILL');
+      await deployment.resume('research-rag');
+
+      expect(await api.finished(id)).toMatchObject({ total: 80, completed: 80, unchanged: 0, failures: [] });
+      expect(await api.get('/v1/collections/sensors')).toMatchObject({ documents: 80, passages: 80 });
+      expect(new Set(await api.found('sensor', { collections: ['sensors'], k: 100 })).size).toBe(80);
+      await api.expect(204, 'DELETE', '/v1/collections/sensors');
+    }, 120_000);
+
+    if (deployment.mode !== 'over NATS') return;
+
+    test('every service answers the probes', async () => {
+      for (const path of ['/healthz', '/readyz', '/metrics']) {
+        expect((await fetch(deployment.urlOf('evaluator') + path)).status).toBe(200);
+      }
+    });
+
+    test('with a RAG service down, the other answers, and not reaching is not the same as not finding', async () => {
+      expect((await deployment.stop('dev-rag')).code).toBe(0);
+      const degraded = [{ component: 'development', code: 'unavailable' }];
+      expect(await api.ask('Which barrier stopped thermal runaway?')).toMatchObject({
+        status: 'answered',
+        degraded,
+      });
+
+      const question = 'How many times is a failed charge retried?';
+      expect(await api.ask(question)).toMatchObject({
+        answer: expect.stringContaining('could not reach development'),
+        degraded,
+      });
+      expect(await api.ask(question, { collections: ['development'] })).toMatchObject({
+        status: 'failed',
+        error: { code: 'unavailable' },
+      });
+      await api.expect(503, 'POST', '/v1/search', { query: question, collections: ['development'] });
+
+      await deployment.resume('dev-rag');
+      expect((await api.ask(question)).status).toBe('answered');
+    });
+  });
+}
