@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { defaultTuning, parseOrRefuse } from '@shirabe/contracts';
+import { defaultTuning } from '@shirabe/contracts';
 import { createGrader } from '@shirabe/evaluator/grading';
 import { z } from 'zod';
+import { byHalf, halfOf, readLines } from './sets.ts';
 
 const Case = z.object({
   question: z.string().optional(),
@@ -11,13 +10,6 @@ const Case = z.object({
   answer: z.string(),
   supported: z.boolean(),
 });
-type Case = z.infer<typeof Case>;
-
-/** Cases about one question, or one claim, stay in the same half. */
-function halfOf({ question, answer }: Case): 'tuning' | 'held out' {
-  const hash = createHash('sha256').update(question?.length ? question : answer);
-  return hash.digest().readUInt8() % 2 === 0 ? 'tuning' : 'held out';
-}
 
 function summary(results: { supported: boolean; passed: boolean }[]): Record<string, number> {
   const good = results.filter(({ supported }) => supported);
@@ -40,8 +32,7 @@ if (!folder) {
   console.error('Usage: node bench/src/grader.ts FOLDER, where FOLDER holds cases.jsonl');
   process.exit(2);
 }
-const lines = (await readFile(join(folder, 'cases.jsonl'), 'utf8')).split('\n').filter((line) => line.trim());
-const cases = lines.map((line, at) => parseOrRefuse(Case, JSON.parse(line), `Case ${at + 1}`));
+const cases = await readLines(join(folder, 'cases.jsonl'), Case);
 
 const grader = createGrader(undefined);
 const { signal } = new AbortController();
@@ -49,12 +40,9 @@ const results = [];
 for (const one of cases) {
   const { answer, sources, question, supported } = one;
   const grade = await grader.grade({ answer, sources, question }, defaultTuning, signal);
-  results.push({ half: halfOf(one), supported, passed: grade.supported });
+  // Cases about one question, or one claim, stay in the same half.
+  results.push({ half: halfOf(question?.length ? question : answer), supported, passed: grade.supported });
 }
 await grader.close();
 
-console.table({
-  tuning: summary(results.filter(({ half }) => half === 'tuning')),
-  'held out': summary(results.filter(({ half }) => half === 'held out')),
-  all: summary(results),
-});
+console.table(byHalf(results, summary));
