@@ -1,4 +1,5 @@
-import { messageOf, ShirabeError, toProblem } from '@shirabe/contracts';
+import { inspect } from 'node:util';
+import { messageOf, toProblem } from '@shirabe/contracts';
 import { Command } from 'commander';
 import { add } from './commands/add.ts';
 import { ask } from './commands/ask.ts';
@@ -33,9 +34,6 @@ try {
   process.exitCode = signal.aborted ? 130 : 1;
   if (signal.aborted)
     tell('Interrupted. Documents that were already sent are indexed the next time that Shirabe runs.');
-  else
-    tell(
-      `shirabe: ${error instanceof Error && !(error instanceof ShirabeError) && process.env.SHIRABE_LOG === 'debug' ? error.stack : messageOf(error)}`,
-    );
+  else tell(`shirabe: ${process.env.SHIRABE_LOG === 'debug' ? inspect(error) : messageOf(error)}`);
   if (process.argv.includes('--json')) printJson({ error: toProblem(error) });
 }

@@ -1,7 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import manifest from '../../../package.json' with { type: 'json' };
 
-export const version: string = manifest.version;
+// This runs from the bundle in dist/, one level below the package's root.
+const root = new URL('../', import.meta.url);
 
-/** The bundle is in dist/, beside examples/. */
-export const examplesFolder: string = fileURLToPath(new URL('../examples/', import.meta.url));
+export const { version } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8')) as {
+  version: string;
+};
+
+export const examplesFolder: string = fileURLToPath(new URL('examples/', root));

@@ -1,4 +1,4 @@
-import { ShirabeError } from '@shirabe/contracts';
+import { messageOf, ShirabeError } from '@shirabe/contracts';
 import { Migrator, type Migration } from 'kysely/migration';
 import * as firstSchema from './migrations/001-first-schema.ts';
 import type { Database } from './tables.ts';
@@ -14,8 +14,10 @@ export async function migrate(db: Database): Promise<void> {
       provider: { getMigrations: () => Promise.resolve(migrations) },
     });
     const { error } = await migrator.migrateToLatest();
-    if (!(error instanceof Error)) return;
-    if (!error.message.includes('previously executed migration')) throw error;
+    if (error === undefined) return;
+    if (!messageOf(error).includes('previously executed migration')) {
+      throw new Error(`The database can't be migrated: ${messageOf(error)}`, { cause: error });
+    }
     const detail = 'The database was written by a newer Shirabe. Upgrade this one; nothing was changed.';
     throw new ShirabeError('invalid_settings', detail, { cause: error });
   });

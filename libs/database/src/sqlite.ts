@@ -47,7 +47,7 @@ export function openSqlite(path: string, { readonly = false } = {}): Database {
 /** Throws, naming the damage, if the file's structure is broken. */
 export async function checkIntegrity(db: Database): Promise<void> {
   const { rows } = await sql<{ quick_check: string }>`pragma quick_check(1)`.execute(db);
-  const found = rows[0]?.quick_check;
+  const found = rows.map((row) => row.quick_check).join();
   if (found !== 'ok')
     throw new Error(`The database is damaged (${found}). Restore the data folder from a copy.`);
 }

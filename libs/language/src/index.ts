@@ -1,3 +1,4 @@
+export * from './dictionary.ts';
 export * from './language.ts';
 export * from './question.ts';
 export * from './stop-words.ts';

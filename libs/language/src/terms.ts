@@ -48,7 +48,7 @@ function bigrams(run: string): string[] {
   const characters = [...run];
   return characters.length === 1
     ? characters
-    : characters.slice(1).map((next, at) => `${characters[at]}${next}`);
+    : characters.slice(1).map((next, at) => (characters[at] ?? '') + next);
 }
 
 /** "サーバー" and "サーバ" are the same word. */

@@ -63,6 +63,14 @@ async function exchange(
   let json = '';
   let replica: string | undefined;
 
+  // A call that is cancelled before any replica has spoken up keeps listening, to learn which one to tell.
+  const cancel = (): void => {
+    reject(signal.reason);
+    if (!replica) return;
+    subscription.unsubscribe();
+    // If this is lost, the handler still stops at the deadline.
+    transport.send(cancelSubject(replica), envelope.id).subscribe({ error: () => undefined });
+  };
   const subscription = transport
     .send(subjectOf(address, name), envelope)
     .pipe(timeout({ each: SILENCE_MS }))
@@ -74,21 +82,11 @@ async function exchange(
         else if (frame.kind === 'problem') reject(new ShirabeError(frame.problem));
         else if (frame.last) resolve(json + frame.json);
         else json += frame.json;
+        if (signal.aborted) cancel();
       },
-      error: (cause: unknown) => {
-        reject(unreachable(address, cause));
-      },
+      error: (cause: unknown) => reject(unreachable(address, cause)),
+      complete: () => reject(unreachable(address, 'its reply was cut short')),
     });
-  const cancel = (): void => {
-    reject(signal.reason);
-    // If this is lost, the handler still stops at the deadline.
-    if (replica) transport.send(cancelSubject(replica), envelope.id).subscribe({ error: () => undefined });
-  };
   signal.addEventListener('abort', cancel);
-  try {
-    return await promise;
-  } finally {
-    signal.removeEventListener('abort', cancel);
-    subscription.unsubscribe();
-  }
+  return promise.finally(() => signal.removeEventListener('abort', cancel));
 }

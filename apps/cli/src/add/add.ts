@@ -38,8 +38,14 @@ async function ensureCollection(
       if (!hasCode(error, 'not_found')) throw error;
     });
   if (!existing) {
-    await client.send('POST', '/v1/collections', { name, description: description ?? '', service });
-    return true;
+    // Another command may be making it at this moment.
+    return client.send('POST', '/v1/collections', { name, description: description ?? '', service }).then(
+      () => true,
+      (error: unknown) => {
+        if (!hasCode(error, 'already_exists')) throw error;
+        return false;
+      },
+    );
   }
   if (service && service !== existing.service) {
     throw new ShirabeError(

@@ -99,9 +99,10 @@ export async function* fileUploads(
 }
 
 /** Exports often number their rows, and a number is as good an id as its digits. */
-const Line = NewDocument.extend({
-  id: z.preprocess((id) => (Number.isSafeInteger(id) ? String(id) : id), DocumentId),
-});
+const Line = z.preprocess((line) => {
+  const numbered = z.looseObject({ id: z.int() }).safeParse(line).data;
+  return numbered ? { ...numbered, id: String(numbered.id) } : line;
+}, NewDocument);
 
 export async function* documentUploads(
   path: string,
@@ -117,7 +118,7 @@ export async function* documentUploads(
   const lines = text
     .split(/\r\n?|\n/)
     .flatMap((line, at) => (line.trim() === '' ? [] : [{ id: `${path}:${at + 1}`, line }]));
-  const read = ({ line }: { id: string; line: string }): [NewDocument, number] => {
+  const read = ({ line }: { line: string }): [NewDocument, number] => {
     const size = checkSize(Buffer.byteLength(line));
     return [{ groups, ...parseOrRefuse(Line, parseLine(line), 'Not a document') }, size];
   };

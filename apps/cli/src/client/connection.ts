@@ -29,15 +29,14 @@ export async function openConnection(settings: CliSettings, signal: AbortSignal)
     return { url: settings.url.replace(/\/+$/, ''), key, close };
   }
 
-  for (
-    const started = Date.now();
-    Date.now() - started < HOST_START_MS;
-    await setTimeout(100, undefined, { signal })
-  ) {
+  for (const started = Date.now(); Date.now() - started < HOST_START_MS;) {
     const lock = lockHome(settings.home);
     const url = lock ? undefined : hostAddress(settings.home);
     if (url) return { url, key: settings.key ?? adminKey(settings), close };
-    if (!lock) continue;
+    if (!lock) {
+      await setTimeout(100, undefined, { signal });
+      continue;
+    }
 
     const { startHost } = await import('../host/host.ts');
     const host = await startHost(

@@ -58,9 +58,11 @@ const embeddingModel: Examine = async ({ embedding, cache }) => {
 const chatModel: Examine = async ({ chat: settings }, signal) => {
   const chat = createChatModel(settings);
   if (!chat) return 'none, so answers are quotes; set SHIRABE_MODEL to have them written';
-  const reply = chat
-    .stream([{ role: 'user', content: 'Reply with the word OK.' }], { signal, usage: noUsage() })
-    [Symbol.asyncIterator]();
+  const stream = chat.stream([{ role: 'user', content: 'Reply with the word OK.' }], {
+    signal,
+    usage: noUsage(),
+  });
+  const reply = stream[Symbol.asyncIterator]();
   await reply.next();
   await reply.return?.();
   return `${chat.name} at ${publicAddress(settings.base_url)} replies`;

@@ -68,7 +68,7 @@ export function afterAnswer(run: Run, rewrites: string[]): string {
 
 export function showHit(hit: Hit, rank: number): string {
   const lead = `${String(rank).padStart(3)}. `;
-  const [heading, place] = origin(lead, hit);
+  const [heading, place = ''] = origin(lead, hit);
   const body = plainText(hit.text.replace(/^#+ .*\n/, ''));
   return [
     heading,

@@ -5,26 +5,33 @@ export interface Progress {
   stop(): void;
 }
 
+function timeLeft(milliseconds: number): string {
+  const seconds = Math.round(milliseconds / 1000);
+  if (!Number.isFinite(seconds) || seconds === 0) return '';
+  return seconds < 90 ? `, ${seconds} s left` : `, ${Math.round(seconds / 60)} min left`;
+}
+
 /** A bar on standard error. Where that is a file or a pipe, it is a line every few seconds, and none for quick work. */
 export function progressBar(label: string, unit: string): Progress {
   const bar = new SingleBar({
-    format: `${label} {bar} {value}/{total} ${unit}, {eta_formatted} left`,
+    format: `${label} {bar} {value}/{total} ${unit}{left}`,
     barCompleteChar: '█',
     barIncompleteChar: '░',
     barsize: 24,
-    etaBuffer: 100,
     clearOnComplete: process.stderr.isTTY,
     noTTYOutput: true,
     notTTYSchedule: 10_000,
     gracefulExit: false,
     linewrap: true,
   });
-  const shownFrom = Date.now() + (process.stderr.isTTY ? 0 : 3000);
+  const started = Date.now();
+  const shownFrom = started + (process.stderr.isTTY ? 0 : 3000);
   return {
     update(done, total) {
-      if (!bar.isActive && Date.now() >= shownFrom) bar.start(total, done);
+      const left = timeLeft(((Date.now() - started) * (total - done)) / done);
+      if (!bar.isActive && done < total && Date.now() >= shownFrom) bar.start(total, done, { left });
       bar.setTotal(total);
-      bar.update(done);
+      bar.update(done, { left });
     },
     stop() {
       bar.stop();

@@ -81,7 +81,7 @@ export function loadSettings(variables: NodeJS.ProcessEnv = process.env): CliSet
   const { chat, embedding, ...config } = check(
     ConfigFile,
     configPath ? readConfig(configPath) : {},
-    `${configPath}: `,
+    `${configPath ?? ''}: `,
   );
   const folders = envPaths('shirabe', { suffix: '' });
   const model = env.SHIRABE_MODEL ?? chat.model;

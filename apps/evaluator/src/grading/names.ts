@@ -1,8 +1,5 @@
-import { readFileSync } from 'node:fs';
-import wordListPath from 'word-list';
+import { isEnglishWord } from '@shirabe/language';
 import type { Word } from './words.ts';
-
-let dictionary: Set<string> | undefined;
 
 /**
  * A capital that opens a sentence marks a name only if English has no such word.
@@ -11,9 +8,7 @@ let dictionary: Set<string> | undefined;
 export function isName({ kind, text }: Word): boolean {
   if (kind !== 'plain') return kind !== 'number';
   if (/^\p{sc=Katakana}/u.test(text)) return true;
-  if (!/^\p{Lu}/u.test(text)) return false;
-  dictionary ??= new Set(readFileSync(wordListPath, 'utf8').split('\n'));
-  return !dictionary.has(text.toLowerCase());
+  return /^\p{Lu}/u.test(text) && !isEnglishWord(text);
 }
 
 /** Whether a word such as SLA stands for words that one of the sentences spells out. */

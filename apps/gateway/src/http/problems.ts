@@ -1,4 +1,3 @@
-import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import { formatBytes, messageOf, ShirabeError, toProblem, type Problem } from '@shirabe/contracts';
@@ -63,6 +62,6 @@ export function refuseConnection(error: Error, socket: Socket): void {
     new ShirabeError('invalid_request', `The request is not valid HTTP: ${error.message}.`),
   );
   const body = JSON.stringify(problem);
-  const head = `HTTP/1.1 400 ${STATUS_CODES[400]}\r\nconnection: close\r\ncontent-type: ${PROBLEM_TYPE}\r\ncontent-length: ${Buffer.byteLength(body)}`;
+  const head = `HTTP/1.1 400 Bad Request\r\nconnection: close\r\ncontent-type: ${PROBLEM_TYPE}\r\ncontent-length: ${Buffer.byteLength(body)}`;
   socket.end(`${head}\r\n\r\n${body}`, () => socket.destroy());
 }

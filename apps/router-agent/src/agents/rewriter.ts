@@ -1,8 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { limits, type Passage } from '@shirabe/contracts';
-import { contentWords, questionKeywords, stopWords } from '@shirabe/language';
+import { contentWords, isEnglishWord, questionKeywords } from '@shirabe/language';
 import { predict, signature } from '@shirabe/models';
-import wordListPath from 'word-list';
 import { z } from 'zod';
 import { clipQuestion, type Model } from './model.ts';
 
@@ -14,18 +12,13 @@ type Spell = (
 const plainWord = /(?<![\w'/\\@.-])[A-Za-z][a-z]{3,29}(?![\w/\\@]|['.-]\w)/g;
 const MOST_WORDS = 20;
 
-let dictionary: Promise<string> | undefined;
-
 /**
  * Corrects a word only if it is neither English nor in the documents. "Salary" is not a misspelling of
  * "salivary" just because the documents never mention pay, and correcting it would answer another question.
  */
 export async function correctSpelling(text: string, spell: Spell): Promise<Map<string, string>> {
-  const english = await (dictionary ??= readFile(wordListPath, 'utf8').then((words) => `\n${words}\n`));
   const typed = [...new Set(text.match(plainWord)?.map((word) => word.toLowerCase()))];
-  const unknown = typed
-    .filter((word) => !stopWords.has(word) && !english.includes(`\n${word}\n`))
-    .slice(0, MOST_WORDS);
+  const unknown = typed.filter((word) => !isEnglishWord(word)).slice(0, MOST_WORDS);
   if (unknown.length === 0) return new Map();
 
   const spellings = (await spell(unknown)).sort(

@@ -26,7 +26,23 @@ export const DocumentFields = z.strictObject({
 });
 export type DocumentFields = z.infer<typeof DocumentFields>;
 
-export const NewDocument = DocumentFields.extend({ text: z.string() });
+const DocumentWithText = DocumentFields.extend({ text: z.string() });
+
+/** Exports carry fields of their own, which become metadata. A misspelt `groups` would leave a document open to all. */
+export const NewDocument = DocumentWithText.loose()
+  .refine(
+    (document) => Object.keys(document).every((key) => key === 'groups' || !/^groups?$/i.test(key)),
+    'the field that restricts a document is spelt "groups"',
+  )
+  .transform((document): z.input<typeof DocumentWithText> => {
+    const { known = [], extra } = Object.groupBy(Object.entries(document), ([key]) =>
+      Object.hasOwn(DocumentWithText.shape, key) ? 'known' : 'extra',
+    );
+    const metadata = extra ? { ...Object.fromEntries(extra), ...document.metadata } : document.metadata;
+    return { ...Object.fromEntries(known), id: document.id, text: document.text, metadata };
+  })
+  .pipe(DocumentWithText)
+  .describe('Any other field is kept in its metadata.');
 export type NewDocument = z.infer<typeof NewDocument>;
 
 export const NewDocuments = z.strictObject({
