@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Run, SearchReply } from '@shirabe/contracts';
 import type { z } from 'zod';
-import { byHalf, halfOf, Query, readLines } from './sets.ts';
+import { byHalf, halfOf, Query, readLines, type Half } from './sets.ts';
 
 const [folder, collection] = process.argv.slice(2);
 const { SHIRABE_URL: url, SHIRABE_KEY: key } = process.env;
@@ -31,7 +31,10 @@ function squeezed(text: string): string {
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-async function measure({ question, relevant, answers, answerable, answer_in_text }: Query) {
+type Measure = 'ndcg' | 'routed' | 'searched' | 'answered' | 'cited' | 'holds' | 'abstained';
+type Result = { half: Half; milliseconds: number } & Partial<Record<Measure, number>>;
+
+async function measure({ question, relevant, answers, answerable, answer_in_text }: Query): Promise<Result> {
   const started = performance.now();
   const run = await post('/v1/ask', { question }, Run);
   const common = { half: halfOf(question), milliseconds: performance.now() - started };
@@ -61,13 +64,13 @@ async function measure({ question, relevant, answers, answerable, answer_in_text
   };
 }
 
-const results: Awaited<ReturnType<typeof measure>>[] = [];
+const results: Result[] = [];
 for (const query of await readLines(join(folder, 'queries.jsonl'), Query)) results.push(await measure(query));
 
 console.table(
   byHalf(results, (some) => {
-    const mean = (field: string) => {
-      const values = some.flatMap((result) => (result as Partial<Record<string, number>>)[field] ?? []);
+    const mean = (field: Measure) => {
+      const values = some.flatMap((result) => result[field] ?? []);
       return values.length > 0 ? Number((values.reduce((a, b) => a + b) / values.length).toFixed(3)) : null;
     };
     const times = some.map(({ milliseconds }) => milliseconds).sort((a, b) => a - b);

@@ -83,7 +83,7 @@ export function answers(api: Api) {
     test.each([
       ['What is our parental leave policy?', "The documents don't say."],
       ['What is the refund policy for a cancelled subscription?', "The documents don't say."],
-      ['What does ERR_AUTH_77 mean?', "The documents don't say."],
+      ['Why does the payment provider give ERR_CONN_99?', "The documents don't say."],
       ['育児休暇の申請方法を教えてください。', '文書には記載が見つかりませんでした。'],
     ])('gets an abstention when no document answers: %s', async (question, answer) => {
       expect(await api.ask(question)).toMatchObject({

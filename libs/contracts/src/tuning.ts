@@ -26,16 +26,19 @@ function evidenceModel(bias: number, coverage: number, similarity: number, match
 export const Tuning = z.strictObject({
   retrieval: z
     .strictObject({
-      vector_weight: share.default(0.5),
+      vector_weight: share.default(0.45),
       /** Applies instead when the query is in a language that the embedding model lacks. */
-      foreign_vector_weight: share.default(0.05),
+      foreign_vector_weight: share.default(0.02),
       candidates: z.int().min(1).max(1000).default(100),
     })
     .prefault({}),
   evidence: z
     .strictObject({
-      hybrid: evidenceModel(-7, 5, 7, 0.5),
-      keywords: evidenceModel(-5, 8, 0, 0.5),
+      hybrid: evidenceModel(-6.5, 6.8, 6.5, 0),
+      keywords: evidenceModel(-6.3, 9.1, 0, 1.2),
+      /** Log-odds for a passage that holds an identifier which a short question names, and for one that holds none. */
+      same_identifier: z.number().default(2),
+      other_identifier: z.number().default(-5),
       answer_at: share.default(0.5),
     })
     .prefault({}),

@@ -28,7 +28,7 @@ test('a Japanese word is found inside a sentence, even if it is one kanji', () =
 });
 
 test("a question's keywords leave out the asking", () => {
-  expect(questionKeywords('Please tell me how long the logs are kept')).toEqual(['log', 'kept']);
+  expect(questionKeywords('Please tell me how long the logs are kept')).toEqual(['log', 'keep']);
   expect(questionKeywords('保存期間は何日ですか')).toEqual(['保存', '存期', '期間']);
 });
 

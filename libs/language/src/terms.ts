@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { irregularForms } from './irregular-forms.ts';
 import { JAPANESE } from './language.ts';
 import { stopWords } from './stop-words.ts';
 
@@ -24,7 +25,7 @@ export function fold(text: string): string {
 
 /** A word's term: its stem, if it is an English word. */
 export function stem(word: string): string {
-  return /^[a-z]+$/.test(word) ? stemmer(word) : word;
+  return /^[a-z]+$/.test(word) ? stemmer(irregularForms.get(word) ?? word) : word;
 }
 
 /**
@@ -83,4 +84,9 @@ export function spellableWords(text: string): string[] {
         .match(/(?<![\w'])[a-z]{3,30}(?!\w)/g),
     ),
   ];
+}
+
+/** Whether a term is an error code, a setting or a version, which a question means to the letter. */
+export function isIdentifier(term: string): boolean {
+  return /_|^\d+\.\d+\.\d|^[a-z]+-?\d{3}/.test(term);
 }

@@ -24,21 +24,32 @@ export interface Quote {
 interface Candidate extends Omit<Quote, 'gap'> {
   /** The question's keywords that the sentence holds, with their weights. */
   holds: Map<string, number>;
-  /** Those that it has from the sentence before it, or its headings. */
-  near: Map<string, number>;
+  /** Those that it has from its title, its headings or whatever introduces it. */
+  given: Map<string, number>;
   score: number;
+  evidence: number;
+  isRemedy: boolean;
+  previous?: Candidate;
   next?: Candidate;
 }
 
+/** A support article restates the problem in the asker's own words, and then labels the part that answers. */
+const labelsRemedy =
+  /\b(?:answer|solution|resolution|resolving|workaround|remediation)\b[^.?]{0,20}$|(?:回答|対処法?|解決策|回避策)[:：]?$/i;
+const leansBack = /^(?:it|they|this|these|such|to do so|otherwise)\b|^(?:これ|それ|その|この)/i;
 const MOST_SENTENCES = 3;
 const MOST_CHARACTERS = { en: 500, ja: 200 };
 const asksForNumber =
   /\bhow (?:many|much|long|often|old|far|big|large|fast)\b|\bwhen\b|\bwhat (?:year|percent|time|version|port|temperature)|何[回年月日人個件分秒度歳時%％]|いつ|いく[つら]|どれ(?:くらい|だけ)|どのくらい/i;
 const hasNumber =
-  /\p{N}|\b(?:once|twice|one|two|three|four|five|six|seven|eight|nine|ten|daily|weekly|hourly|monthly)\b|[一二三四五六七八九十百千]/iu;
+  /\p{N}|\b(?:once|twice|two|three|four|five|six|seven|eight|nine|ten|daily|weekly|hourly|monthly)\b|[一二三四五六七八九十百千][回年月日人個件分秒度歳時万億つ]/iu;
 
 function total(weights: Iterable<number>): number {
   return [...weights].reduce((sum, weight) => sum + weight, 0);
+}
+
+function share(weights: Iterable<[string, number]>, part: number): [string, number][] {
+  return [...weights].map(([keyword, weight]) => [keyword, weight * part]);
 }
 
 /** A heading, a label or a question points at what follows it, and answers nothing itself. */
@@ -71,23 +82,21 @@ function candidatesIn(passage: QuotablePassage, question: string, carried: strin
     }
     const previous = candidates.at(-1);
     const holds = heldBy(text);
-    const introduced = heldBy(introduction);
-    const near = new Map(
-      [...heldBy(`${passage.context} ${previous?.text ?? ''}`), ...introduced].filter(
-        ([keyword]) => !holds.has(keyword),
-      ),
-    );
-    const borrowed = total(
-      [...near].map(([keyword, weight]) => weight * (introduced.has(keyword) ? 0.7 : 0.4)),
-    );
-    const fits = asksForNumber.test(question) && hasNumber.test(text) ? 0.15 : 0;
+    const given = heldBy(`${passage.context} ${introduction}`);
+    const credits = new Map([...share(previous?.holds ?? [], 0.4), ...share(given, 0.7), ...share(holds, 1)]);
+    const fits = asksForNumber.test(question) && hasNumber.test(text) ? 0.25 : 0;
+    const isRemedy = labelsRemedy.test(introduction);
+    const score = total(credits.values()) + fits + prior + (isRemedy ? 0.6 : 0);
     const candidate = {
       place: passage.place,
       span,
       text,
       holds,
-      near,
-      score: total(holds.values()) + borrowed + fits + prior,
+      given,
+      score,
+      isRemedy,
+      evidence: passage.evidence,
+      previous,
     };
     if (previous) previous.next = candidate;
     candidates.push(candidate);
@@ -104,7 +113,7 @@ function pick(candidates: Candidate[], question: string): (Candidate & { isNeede
   const uncovered = ({ holds }: Candidate) =>
     total(
       [...holds]
-        .filter(([keyword]) => !picked.some((one) => one.holds.has(keyword) || one.near.has(keyword)))
+        .filter(([keyword]) => !picked.some((one) => one.holds.has(keyword) || one.given.has(keyword)))
         .map(([, weight]) => weight),
     );
   const [complement] = rest.toSorted((a, b) => uncovered(b) + b.score / 10 - uncovered(a) - a.score / 10);
@@ -112,11 +121,15 @@ function pick(candidates: Candidate[], question: string): (Candidate & { isNeede
 
   // A lead-in is followed by its list, and "how" or "why" is seldom told in one sentence.
   const goesOn =
+    best.isRemedy ||
     /[:：]$/.test(best.text) ||
     (/\b(?:how|why)\b|なぜ|どう|方法|手順/i.test(question) && !asksForNumber.test(question));
   const following = goesOn ? [best.next, best.next?.next] : [];
-  const close = rest.filter(({ score }) => score >= best.score - 0.12);
-  return [...new Set([...picked, ...following, ...close])].flatMap((candidate) =>
+  const preceding = leansBack.test(best.text) ? [best.previous] : [];
+  const close = rest.filter(
+    ({ score, evidence }) => score >= best.score - 0.12 && evidence >= best.evidence - 0.2,
+  );
+  return [...new Set([...picked, ...preceding, ...following, ...close])].flatMap((candidate) =>
     candidate ? [{ ...candidate, isNeeded: picked.includes(candidate) }] : [],
   );
 }

@@ -27,17 +27,17 @@ export function chooseByProbes(
   query: string,
   options: Option[],
   tuning: Tuning['routing'],
-): Choice & { ranking: string[]; unsure: boolean } {
+): Choice & { widened: string[]; unsure: boolean } {
   const ranked = options
     .map((option) => ({
       ...option,
       score: logOdds(option.evidence) + tuning.description_weight * option.description,
     }))
     .sort((a, b) => b.score - a.score);
-  const ranking = ranked.map(({ collection }) => collection);
+  const widened = ranked.slice(0, MOST_COLLECTIONS + 1).map(({ collection }) => collection);
   const [best, ...rest] = ranked;
   if (!best)
-    return { collections: [], ranking, unsure: false, reason: 'No collection has documents to search.' };
+    return { collections: [], widened, unsure: false, reason: 'No collection has documents to search.' };
 
   const keywords = questionKeywords(query).length;
   const others = rest
@@ -53,7 +53,7 @@ export function chooseByProbes(
     : `${best.collection} matches best (evidence ${best.evidence.toFixed(2)}).`;
   return {
     collections: [best.collection, ...others],
-    ranking,
+    widened,
     unsure: isWeak && others.length > 0,
     reason:
       others.length > 0 && !isWeak ? `${first} ${others.join(' and ')} may hold part of the answer.` : first,

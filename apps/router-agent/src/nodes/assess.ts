@@ -10,7 +10,7 @@ export const assess: Node = async (state, { tuning, transcript, library, chat, g
 
   // What the search found outranks what the probe expected.
   const ranking = assessed.flatMap(({ ranking: names }) => names.map((name, place) => ({ name, place })));
-  const searched = [...ranking.sort((a, b) => a.place - b.place).map(({ name }) => name)];
+  const searched = ranking.sort((a, b) => a.place - b.place).map(({ name }) => name);
   const evidence = assessed.map((one) => one.evidence.toFixed(2)).join(' and ');
   const verdict = assessed.every(({ answerable }) => answerable) ? 'enough to answer' : 'not enough';
   await transcript.step('assess', `Evidence ${evidence}: ${verdict}`, {

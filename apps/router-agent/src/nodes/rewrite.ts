@@ -2,9 +2,6 @@ import { correctSpelling, headingTerms, rephrase, respell } from '../agents/rewr
 import type { Query } from '../state/answer-state.ts';
 import type { Node, NodeContext } from './node.ts';
 
-/** An empty list asks `route` for every collection. */
-const EVERYWHERE: string[] = [];
-
 async function withAddedTerms(
   { text, results = [] }: Query,
   { library, transcript }: NodeContext,
@@ -16,7 +13,7 @@ async function withAddedTerms(
   const passages = (await library.passages(nearest)).filter((passage) => passage !== undefined);
   const added = headingTerms(text, passages);
   if (added) transcript.read(passages.map(({ source }) => source));
-  return { text, added, collections: EVERYWHERE };
+  return { text, added, widened: true };
 }
 
 /** Spelling comes first, as it is sure and free. Whatever follows it is the last try. */

@@ -8,8 +8,11 @@ async function routeQuery(
 ): Promise<{ query: Query; reason: string }> {
   const options = await library.probe(query.text);
   const choice = chooseByProbes(query.text, options, tuning.routing);
-  if (query.collections) {
-    return { query: { ...query, collections: choice.ranking }, reason: 'Widened to every collection.' };
+  if (query.widened) {
+    return {
+      query: { ...query, collections: choice.widened },
+      reason: `${choice.reason} The search was widened.`,
+    };
   }
   const chosen = choice.unsure
     ? await chat.attempt((model) => chooseByModel(model, query.text, options))

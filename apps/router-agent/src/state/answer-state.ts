@@ -6,7 +6,9 @@ export interface Query {
   text: string;
   /** Words that help to find passages but do not count as evidence. */
   added?: string;
-  /** Set by `route`, unless a rewrite has already widened the query to every collection. */
+  /** Asks `route` for the less likely collections too. */
+  widened?: boolean;
+  /** Set by `route`. */
   collections?: string[];
   /** Set by `retrieve`: one list for each collection. */
   results?: Result[];
