@@ -73,6 +73,7 @@ describe('with a host running', () => {
     file('one/docs/README.md', 'The first readme is about pumps.');
     file('one/docs/sub dir/README.md', 'The second readme is about valves.');
     file('one/docs/.secret.txt', 'Hidden.');
+    file('one/docs/id_rsa', 'A key.');
     file('one/docs/logo.png', 'x');
     file('two/docs/README.md', 'The third readme is about fans.');
     const [one, two] = [join(folder, 'one/docs'), join(folder, 'two/docs')];
@@ -81,7 +82,7 @@ describe('with a host running', () => {
       created: true,
       total: 2,
       unchanged: 0,
-      skipped: [join(one, 'logo.png')],
+      skipped: [join(one, 'id_rsa'), join(one, 'logo.png')],
     });
     expect(await json('add', 'docs', one)).toMatchObject({ created: false, total: 2, unchanged: 2 });
     expect(await shirabe(['add', 'docs', two], env)).toMatchObject({

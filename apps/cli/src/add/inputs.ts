@@ -16,6 +16,13 @@ export type Input =
 
 const jsonLines = new Set(['.jsonl', '.ndjson']);
 
+/** In a folder, a file with no extension is more often a program or a key than a README. */
+function isDocument(file: string): boolean {
+  return extname(file) === ''
+    ? /^(?:readme|changelog|license|notice)$/i.test(basename(file))
+    : isSupported(file);
+}
+
 /** A folder gives its readable files, without hidden ones, installed packages or links. */
 export async function findInput(path: string, name?: string): Promise<Input> {
   const ref = await realpath(path).catch((error: unknown) => {
@@ -36,8 +43,8 @@ export async function findInput(path: string, name?: string): Promise<Input> {
     source,
     ref,
     files: found
-      .filter(isSupported)
+      .filter(isDocument)
       .map((file) => ({ path: join(ref, file), id: `${source}/${file}`.normalize('NFC') })),
-    skipped: found.filter((file) => !isSupported(file)).map((file) => join(path, file)),
+    skipped: found.filter((file) => !isDocument(file)).map((file) => join(path, file)),
   };
 }

@@ -1,0 +1,47 @@
+import { expect, test } from '@jest/globals';
+import { questionKeywords } from '@shirabe/language';
+import { quoteSentences } from './quoter.ts';
+
+function quote(question, text) {
+  const keywords = questionKeywords(question);
+  const weights = keywords.map((keyword) => [keyword, 1 / keywords.length]);
+  const passage = { place: 0, text, context: 'Manual', evidence: 0.9, rank: 0, weights };
+  return quoteSentences([{ text: question, passages: [passage] }], []).map(({ span }) =>
+    text.slice(span.start, span.end),
+  );
+}
+
+test.each([
+  [
+    'the one with a number, for "how many"',
+    'How many fans does the tower have?',
+    'The tower has fans on its roof. The tower has 4 fans.',
+    ['The tower has 4 fans.'],
+  ],
+  [
+    'what follows a matching question, not the question',
+    'Can the pump run dry?',
+    'Can the pump run dry?\n\nNever, as the seal would burn.',
+    ['Never, as the seal would burn.'],
+  ],
+  [
+    'what "it" stands for',
+    'What needs yearly greasing?',
+    'The hinge is steel. It needs yearly greasing. Doors are red.',
+    ['The hinge is steel.', 'It needs yearly greasing.'],
+  ],
+  [
+    'both sentences when each holds half',
+    'Are raw readings and hourly averages stored?',
+    'Raw readings are stored on disk. Hourly averages are stored on tape.',
+    ['Raw readings are stored on disk.', 'Hourly averages are stored on tape.'],
+  ],
+  [
+    'at most three',
+    'Which valves leak?',
+    [1, 2, 3, 4, 5].map((n) => `Valve ${n} leaks.`).join(' '),
+    ['Valve 1 leaks.', 'Valve 2 leaks.', 'Valve 3 leaks.'],
+  ],
+])('the quotes are %s', (_, question, text, expected) => {
+  expect(quote(question, text)).toEqual(expected);
+});
