@@ -1,5 +1,6 @@
 import type { CheckRequest, Claim } from '@shirabe/contracts';
 import { languageOf, plainText } from '@shirabe/language';
+import { findDroppedProviso } from './connections.ts';
 import { type Excerpt, type Finding, passed, refused } from './finding.ts';
 import { compareAcrossLanguages } from './foreign.ts';
 import { statesNothing, withoutFraming } from './framing.ts';
@@ -39,12 +40,14 @@ function checkStatement(written: string, cited: Source[], { sources, asked, thre
   const statement = withoutFraming(plain, sources.length);
   const words = readWords(statement);
   const quoted = /[\p{L}\p{N}]/u.test(written) ? findQuote(written.trim(), plain, cited) : undefined;
+  if (!quoted && statesNothing(statement, words, asked)) return passed(1, []);
+  const proviso = findDroppedProviso(statement, closestSentences(words, cited)[0]);
+  if (proviso) return refused(proviso);
   if (quoted) return passed(1, quoted);
-  if (statesNothing(statement, words, asked)) return passed(1, []);
   if (isTooVague(statement, words, cited, asked))
     return refused('Say in full what the source says, and of what.');
 
-  const finding = compare(words, cited, thresholds);
+  const finding = compare(words, cited, thresholds, statement);
   const language = languageOf(statement);
   const foreign = cited.filter((source) => source.language !== language);
   // A claim that a source in its own language shares words with is judged by that source.

@@ -13,6 +13,7 @@ const ADMISSION =
   /(?:(?<!^do )\bnot?|(?<!^do)n't|cannot|unable to) (?:\w+ ){0,2}?(?:mention|specif|say|state|explain|describ|answer|information|instruction|detail)|(?:記載|情報|説明|回答)[^、。]{0,8}(?:ない|ません)/i;
 const COURTESY =
   /^(?:sure|certainly|of course|ok(?:ay)?|thanks?|(?:I )?hope|(?:please )?let me know)\b|ありがとう|承知/i;
+const STATEMENT_AS_FOLLOWS = /(?<!\b(?:is|are|was|were)) as follows/i;
 const HEADING_WORDS = 3;
 const INTRODUCTION =
   /^\W*(?:here|below|the following)\b|\b(?:as follows|following|these steps)\b|[:：]$|以下の|次の/i;
@@ -41,6 +42,8 @@ export function statesNothing(sentence: string, words: readonly Word[], asked: R
     return ADMISSION.test(sentence) && ABOUT_SOURCES.test(sentence);
   }
   if (facts.length === 0) return COURTESY.test(sentence) || INTRODUCTION.test(sentence);
+  // A leading question can be repeated as if it were a fact.
+  if (facts.some(({ kind }) => kind === 'number') || STATEMENT_AS_FOLLOWS.test(sentence)) return false;
   const isHeading =
     /[:：]$/.test(sentence) && words.length <= HEADING_WORDS && !/ (?:is|are|can) /.test(sentence);
   return (

@@ -8,6 +8,7 @@ import {
   type GradeReply,
   type GradeRequest,
   hasCode,
+  messageOf,
   noUsage,
   type Tuning,
 } from '@shirabe/contracts';
@@ -32,6 +33,8 @@ interface Tasks {
   confirm: typeof confirm;
 }
 
+/** Within the minute that the gateway gives a request. */
+const MODEL_MS = 45_000;
 const WORKER = fileURLToPath(new URL(`./grading.worker${extname(import.meta.url)}`, import.meta.url));
 
 export function createGrader(chat: ChatModel | undefined): Grader {
@@ -66,12 +69,17 @@ export function createGrader(chat: ChatModel | undefined): Grader {
     const usage = noUsage();
     const degraded: Degradation[] = [];
     let examination = await run(signal, 'examine', request);
+    const { model_ms = MODEL_MS, tuning } = request;
+    const late = AbortSignal.timeout(model_ms);
     try {
-      const call = { signal, usage, prompts: request.tuning.prompts };
-      if (chat) examination = await settle(chat, request, examination, call);
+      const call = { signal: AbortSignal.any([signal, late]), usage, prompts: tuning.prompts };
+      if (chat && model_ms > 0) examination = await settle(chat, request, examination, call);
     } catch (error) {
-      if (!hasCode(error, 'model_failed')) throw error;
-      degraded.push({ component: 'chat_model', code: 'model_failed', detail: error.message });
+      if (error !== late.reason && !hasCode(error, 'model_failed')) throw error;
+      const detail = late.aborted
+        ? 'The chat model ran out of time to judge the unsure sentences.'
+        : messageOf(error);
+      degraded.push({ component: 'chat_model', code: 'model_failed', detail });
     }
     const verdicts = examination.findings.map(({ supported, score, objection, support }, at) => ({
       text: request.claims[at]?.text ?? '',

@@ -1,6 +1,7 @@
 import type { Tuning } from '@shirabe/contracts';
 import { languageOf } from '@shirabe/language';
 import { findConflict, isNegatedOpposite } from './conflicts.ts';
+import { findInventedLink, findSplicedNumber } from './connections.ts';
 import { findAddition, findSwap } from './edits.ts';
 import { type Finding, passed, refused, unsure } from './finding.ts';
 import { isFraming } from './lexicon.ts';
@@ -56,7 +57,12 @@ function inventedClause(words: readonly Word[], fresh: readonly Word[]): Word[] 
 }
 
 /** Compares a claim's words with those of the sentences closest to it. */
-export function compare(words: readonly Word[], sources: readonly Source[], thresholds: Thresholds): Finding {
+export function compare(
+  words: readonly Word[],
+  sources: readonly Source[],
+  thresholds: Thresholds,
+  statement = '',
+): Finding {
   const closest = closestSentences(words, sources);
   const context = sources.find(({ index }) => index === closest[0]?.source)?.context ?? [];
   const inContext = keysOf(context);
@@ -89,6 +95,9 @@ export function compare(words: readonly Word[], sources: readonly Source[], thre
 
   const conflict = findConflict(words, [...stated, ...context.filter(({ kind }) => kind === 'number')]);
   if (conflict) return fail(conflict);
+  const link =
+    findInventedLink(statement, evidence, sources) ?? findSplicedNumber(words, evidence, inContext);
+  if (link) return fail(link);
   const strangers = fresh.filter(isName);
   if (strangers.length > 0) return fail(`The source does not name ${listed(strangers)}.`);
   const invented = inventedClause(counted, fresh);

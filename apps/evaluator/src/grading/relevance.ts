@@ -16,7 +16,7 @@ export function addresses(
   const language = languageOf(question);
   const enough = Math.min(ENOUGH[language], ENOUGH_SHARE * asked.length);
   const shared = sharedWith(`${claims}\n${backing}`);
-  // A terse answer shares little with its question, but is drawn from a passage that shares more.
-  if (shared >= enough || (shared > 0 && sharedWith(around) >= enough)) return true;
+  // A terse answer shares little with its question, or nothing at all in a FAQ, but is drawn from a passage that shares more.
+  if (shared >= enough || sharedWith(around) >= (shared > 0 ? enough : asked.length)) return true;
   return languageOf(claims) === language ? false : undefined;
 }

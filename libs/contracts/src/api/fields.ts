@@ -17,7 +17,7 @@ export const CollectionName = z
   .max(64)
   .refine(
     (name) => /^[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u.test(name),
-    'must start with a letter or digit and hold only letters, digits, "_", "." and "-"',
+    'a collection name must start with a letter or digit and hold only letters, digits, "_", "." and "-"',
   );
 
 export const Groups = z.array(label(200)).max(200);

@@ -27,6 +27,8 @@ export const CheckRequest = z.object({
   sources: z.array(GradingSource),
   question: z.string().optional(),
   tuning: Tuning,
+  /** How long the chat model may take over unsure claims. At 0 it is not asked. */
+  model_ms: z.int().min(0).optional(),
 });
 export type CheckRequest = z.infer<typeof CheckRequest>;
 

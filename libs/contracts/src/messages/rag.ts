@@ -97,7 +97,7 @@ export const ragMessages = {
   /** For each word, the nearest spelling in what the caller may read: itself at distance 0 if it is there. */
   spell: message(
     z.object({ collections: z.array(z.string()), words: z.array(z.string()) }),
-    z.array(z.object({ word: z.string(), spelling: z.string(), distance: z.int(), frequency: z.int() })),
+    z.array(z.object({ word: z.string(), spelling: z.string(), distance: z.number(), frequency: z.int() })),
   ),
 
   /** Those of the sources that were deleted, or that the caller may no longer read. */
