@@ -1,5 +1,6 @@
 import { ShirabeError, type Caller } from '@shirabe/contracts';
 import { expressionBuilder, type Expression, type Selectable, type SqlBool } from 'kysely';
+import { groupsAdmit } from './groups.ts';
 import type { Database, Tables } from './tables.ts';
 
 // The one catalogue of collections. RAG services write it; any service reads it here, so that a collection
@@ -10,19 +11,14 @@ export type CollectionRow = Selectable<Tables['collections']>;
 /** True of a row of `collections` that is not deleted and that names no group, or one of the caller's. */
 export function collectionAdmits(caller: Caller): Expression<SqlBool> {
   const eb = expressionBuilder<Tables, 'collections'>();
-  const live = eb('collections.deleted_at', 'is', null);
-  if (caller.role === 'admin') return live;
-  const groups = eb
-    .selectFrom('collection_groups')
-    .select('collection_groups.name')
-    .whereRef('collection_id', '=', 'collections.id');
-  const shared =
-    caller.groups.length > 0 ? [eb.exists(groups.where('collection_groups.name', 'in', caller.groups))] : [];
-  return live.and(eb.or([eb.not(eb.exists(groups)), ...shared]));
+  return eb('collections.deleted_at', 'is', null).and(groupsAdmit(caller, 'collection_groups'));
 }
 
 function noSuchCollection(name: string): ShirabeError {
-  return new ShirabeError('not_found', `There is no collection "${name}". GET /v1/collections lists them.`);
+  return new ShirabeError(
+    'not_found',
+    `There is no collection "${name}". Check the name against the list of collections.`,
+  );
 }
 
 /** The named collections, or all, in name order. One that the caller may not read does not exist. */

@@ -89,6 +89,8 @@ interface RagTables {
     metadata: string;
     created_at: string;
   };
+  /** The groups that a version had when a later write changed its document's. They must admit the caller too. */
+  version_groups: { version_id: number; name: string };
   version_texts: { version_id: number; text: string };
   /** Each scalar of a current version's metadata, as JSON, for filters. */
   version_metadata: { version_id: number; key: string; value: string };
@@ -118,6 +120,7 @@ interface RagTables {
 }
 
 interface RouterTables {
+  /** A client may choose a thread's id, so each subject has ids of its own. */
   threads: { id: string; subject: string; created_at: string };
   runs: {
     id: string;

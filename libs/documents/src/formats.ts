@@ -36,6 +36,6 @@ export async function readerFor(fileName: string | null): Promise<Reader> {
   if (load) return (await load()).read;
   throw new ShirabeError(
     'unsupported_format',
-    `"${fileName}" is in a format that Shirabe doesn't read. Convert it to one of ${supportedExtensions.join(', ')}, or send its text as a JSON document.`,
+    `"${fileName}" is in a format that Shirabe doesn't read. Convert it to one of ${supportedExtensions.join(', ')}, or send its text as a JSON document, such as a line of {id, title, text} in a .jsonl file.`,
   );
 }

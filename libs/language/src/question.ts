@@ -4,7 +4,7 @@ import { keywords } from './terms.ts';
 const englishAsking =
   /\b(?:please|thanks?(?: you)?|tell (?:me|us)|explain|describe|compare|happen(?:s|ed)?|means?|(?:anyone|anybody|you) knows?|(?:like|want|need) to know|(?<=how )(?:long|often|far|old|big|large)|(?<=(?:what|which) )(?:kinds?|types?|sorts?)(?= of))\b/gi;
 const japaneseAsking =
-  /何[回年月日人個件分秒度歳名種点台]?(?:時間|間|類)?|誰|教え|説明して|知りたい|下さい|お願い/g;
+  /何[回年月日人個件分秒度歳名種点台]?(?:時間|間|類)?|誰|場合|教え|説明して|知りたい|下さい|お願い/g;
 const word = new RegExp(`[\\p{sc=Han}\\p{sc=Katakana}ー]+|[[\\p{L}\\p{N}_.'\\-]--[${JAPANESE}]]+`, 'gv');
 
 function withoutAsking(question: string): string {

@@ -1,7 +1,7 @@
 import { ragAddress } from '@shirabe/contracts';
-import { JobWorker, Repeater, type LeasedJob } from '@shirabe/database';
+import { JobWorker, Repeater } from '@shirabe/database';
 import { INGEST_JOB } from './ingestion/accept.ts';
-import { runIngestJob } from './ingestion/ingest-job.ts';
+import { abandonIngestJob, runIngestJob } from './ingestion/ingest-job.ts';
 import type { Rag } from './rag.ts';
 import { FILL_JOB, planUpkeep, PURGE_JOB, runFillJob, runPurgeJob } from './upkeep/upkeep.ts';
 
@@ -13,13 +13,18 @@ export class Background {
 
   constructor(rag: Rag) {
     const { db, log, service } = rag;
-    const worker = (kind: string, concurrency: number, run: (rag: Rag, job: LeasedJob) => Promise<void>) =>
-      new JobWorker({ db, log, owner: ragAddress(service), kind, concurrency, run: (job) => run(rag, job) });
+    const own = { db, log, owner: ragAddress(service) };
     this.#parts = [
-      // More than one, so that a small upload does not wait for a large one.
-      worker(INGEST_JOB, 4, runIngestJob),
-      worker(PURGE_JOB, 1, runPurgeJob),
-      worker(FILL_JOB, 1, runFillJob),
+      // More than one at a time, so that a small upload does not wait for a large one.
+      new JobWorker({
+        ...own,
+        kind: INGEST_JOB,
+        concurrency: 4,
+        run: (job) => runIngestJob(rag, job),
+        giveUp: abandonIngestJob,
+      }),
+      new JobWorker({ ...own, kind: PURGE_JOB, concurrency: 1, run: (job) => runPurgeJob(rag, job) }),
+      new JobWorker({ ...own, kind: FILL_JOB, concurrency: 1, run: (job) => runFillJob(rag, job) }),
       new Repeater(() => planUpkeep(rag), PLAN_EVERY_MS, log),
     ];
   }

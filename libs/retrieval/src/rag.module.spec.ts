@@ -8,12 +8,13 @@ import {
   ragMessages,
   systemCaller as admin,
 } from '@shirabe/contracts';
-import { getJob, migrate, openSqlite, storeUpload } from '@shirabe/database';
+import { findCollection, getJob, migrate, openSqlite, storeUpload } from '@shirabe/database';
 import { connect, inProcessTransport, startService, systemCall } from '@shirabe/messaging';
 import { createEmbedder } from '@shirabe/models';
 import { createLog } from '@shirabe/telemetry';
 import { eventually, scratchFolder } from '@shirabe/testing';
 import * as fc from 'fast-check';
+import { acceptUpload } from './ingestion/accept.ts';
 import { RagModule } from './rag.module.ts';
 
 // A real service on a real database, with its parser and search workers, and by keyword alone.
@@ -111,6 +112,21 @@ describe('permissions', () => {
     expect(await rag.withdrawn({ sources }, as(outsider))).toEqual(sources);
   });
 
+  test('a write that opens a document up never shows the text that it replaces', async () => {
+    await add([secret]);
+    await add([{ ...secret, text: ' ', groups: [] }]);
+    expect(await found('zeppelin', outsider)).toEqual([]);
+    await add([{ id: secret.id, text: 'The zeppelin is public.' }]);
+    expect(await found('zeppelin', outsider)).toEqual(['The zeppelin is public.']);
+  });
+
+  test('the same text sent again with other groups goes to those groups', async () => {
+    await add([secret]);
+    expect(await add([{ ...secret, groups: ['sales'] }])).toMatchObject({ unchanged: 1 });
+    expect(await found('zeppelin', outsider)).toEqual([secret.text]);
+    expect(await found('zeppelin', member('reader', 'lab'))).toEqual([]);
+  });
+
   test('a writer can neither replace nor delete what it may not read, and a reader writes nothing', async () => {
     await add([secret]);
     const writer = member('writer', 'sales');
@@ -150,6 +166,29 @@ test('after any order of writes and deletes, search holds exactly the last word 
     }),
     { seed: 1, numRuns: 25 },
   );
+});
+
+test('a job that is out of attempts lists the documents that it never got to', async () => {
+  const id = randomUUID();
+  await db.transaction().execute(async (trx) => {
+    await storeUpload(trx, {
+      id,
+      position: 0,
+      bytes: Buffer.from('A pump.'),
+      fields: { id: 'a', file_name: null },
+    });
+    await acceptUpload(trx, admin, await findCollection(trx, admin, collection), id);
+    await trx.updateTable('jobs').set({ attempts: 5 }).where('id', '=', id).execute();
+  });
+  await eventually(async () =>
+    expect(await getJob(db, admin, id)).toMatchObject({ status: 'failed', failures: [{ id: 'a' }] }),
+  );
+});
+
+test('deleting a collection cancels its uploads', async () => {
+  const id = await send(Array.from({ length: 200 }, (_, n) => ({ id: String(n), text: 'A pump.' })));
+  await rag.deleteCollection({ collection }, as(admin));
+  expect(await getJob(db, admin, id)).toMatchObject({ status: 'cancelled', unchanged: 0 });
 });
 
 test('a new title is searched under', async () => {

@@ -80,6 +80,8 @@ export async function recordProgress(
     .set((eb) => ({
       completed: eb('completed', '+', changed + unchanged),
       unchanged: eb('unchanged', '+', unchanged),
+      // A long job that gets on may outlive any number of crashes.
+      attempts: changed > 0 ? 1 : undefined,
     }))
     .where('id', '=', id)
     .execute();
@@ -124,7 +126,8 @@ async function toJob(db: Database, row: Selectable<Tables['jobs']>): Promise<Job
 
 export async function getJob(db: Database, caller: Caller, id: string): Promise<Job> {
   const row = await jobsOf(db, caller).where('id', '=', id).executeTakeFirst();
-  if (!row) throw new ShirabeError('not_found', `There is no job "${id}". GET /v1/jobs lists them.`);
+  if (!row)
+    throw new ShirabeError('not_found', `There is no job "${id}". Check the id against the list of jobs.`);
   return toJob(db, row);
 }
 

@@ -125,6 +125,11 @@ function documentTables(schema: Schema) {
     schema.createIndex('versions_of_collection').on('versions').columns(['collection_id', 'state']),
     schema.createIndex('versions_of_job').on('versions').columns(['job_id', 'state']),
     schema
+      .createTable('version_groups')
+      .addColumn('version_id', 'integer', partOf('versions.id'))
+      .addColumn('name', 'text', required)
+      .addPrimaryKeyConstraint('version_groups_key', ['version_id', 'name']),
+    schema
       .createTable('version_texts')
       .addColumn('version_id', 'integer', (column) => partOf('versions.id')(column).primaryKey())
       .addColumn('text', 'text', required),
@@ -188,13 +193,14 @@ function runTables(schema: Schema) {
   return [
     schema
       .createTable('threads')
-      .addColumn('id', 'text', primary)
       .addColumn('subject', 'text', required)
-      .addColumn('created_at', 'text', required),
+      .addColumn('id', 'text', required)
+      .addColumn('created_at', 'text', required)
+      .addPrimaryKeyConstraint('threads_key', ['subject', 'id']),
     schema
       .createTable('runs')
       .addColumn('id', 'text', primary)
-      .addColumn('thread_id', 'text', partOf('threads.id'))
+      .addColumn('thread_id', 'text', required)
       .addColumn('turn', 'integer', required)
       .addColumn('subject', 'text', required)
       .addColumn('agent', 'text', required)
@@ -204,7 +210,10 @@ function runTables(schema: Schema) {
       .addColumn('erased_at', 'text')
       .addColumn('outcome', 'text', required)
       .addColumn('brief', 'text', required)
-      .addUniqueConstraint('runs_of_thread', ['thread_id', 'turn']),
+      .addForeignKeyConstraint('runs_thread', ['subject', 'thread_id'], 'threads', ['subject', 'id'], (key) =>
+        key.onDelete('cascade'),
+      )
+      .addUniqueConstraint('runs_of_thread', ['subject', 'thread_id', 'turn']),
     schema.createIndex('runs_of_subject').on('runs').columns(['subject', 'created_at', 'id']),
     schema
       .createTable('run_events')

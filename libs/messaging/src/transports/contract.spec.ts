@@ -86,7 +86,10 @@ function contract(open) {
   });
 
   test('with no service listening, the call fails as unavailable', async () => {
-    await expect(send({ text: '' })).rejects.toMatchObject({ code: 'unavailable' });
+    await expect(send({ text: '' })).rejects.toMatchObject({
+      code: 'unavailable',
+      message: expect.stringContaining('no replica'),
+    });
   });
 
   test('one of two replicas handles each message', async () => {

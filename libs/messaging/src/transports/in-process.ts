@@ -1,6 +1,6 @@
 import { Server } from '@nestjs/microservices';
 import { Observable } from 'rxjs';
-import { DRAIN_MS, type Transport } from './transport.ts';
+import { DRAIN_MS, NO_LISTENER, type Transport } from './transport.ts';
 
 function copy(value: unknown): unknown {
   return JSON.parse(JSON.stringify(value));
@@ -43,7 +43,7 @@ export function inProcessTransport(): Transport {
       new Observable((replies) => {
         const server = [...listening].find((one) => one.getHandlers().has(subject));
         const handler = server?.getHandlers().get(subject);
-        if (!server || !handler) throw new Error('no service is listening');
+        if (!server || !handler) throw new Error(NO_LISTENER);
         server.send(server.transformToObservable(handler(copy(message))), ({ err, response, isDisposed }) => {
           if (err) replies.error(err);
           if (response !== undefined) replies.next(copy(response));

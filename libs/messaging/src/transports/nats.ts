@@ -1,6 +1,7 @@
 import { ClientNats, ServerNats } from '@nestjs/microservices';
 import { messageOf, ShirabeError } from '@shirabe/contracts';
-import { DRAIN_MS, type Transport } from './transport.ts';
+import { catchError } from 'rxjs';
+import { DRAIN_MS, NO_LISTENER, type Transport } from './transport.ts';
 
 export async function natsTransport(url: string): Promise<Transport> {
   const options = { servers: url.split(','), maxReconnectAttempts: -1, reconnectTimeWait: 500 };
@@ -14,7 +15,13 @@ export async function natsTransport(url: string): Promise<Transport> {
     throw new ShirabeError('unavailable', detail, { cause });
   }
   return {
-    send: (subject, message) => client.send(subject, message),
+    send: (subject, message) =>
+      client.send(subject, message).pipe(
+        catchError((error: unknown) => {
+          // Nest doesn't export this error's class.
+          throw messageOf(error).includes('no subscribers') ? new Error(NO_LISTENER) : error;
+        }),
+      ),
     createServer: () =>
       new ServerNats({ ...options, queue: 'shirabe', gracefulShutdown: true, gracePeriod: DRAIN_MS }),
     isConnected: () => connected,

@@ -16,3 +16,4 @@ export interface Transport {
 }
 
 export const DRAIN_MS = 10_000;
+export const NO_LISTENER = 'no replica is listening';

@@ -5,7 +5,7 @@ import {
   type CollectionPatch,
   type NewCollection,
 } from '@shirabe/contracts';
-import type { CollectionRow, Database } from '@shirabe/database';
+import { endJob, type CollectionRow, type Database } from '@shirabe/database';
 import { eraseDocuments } from '../documents/deletion.ts';
 import { passagesIn, versionsIn } from '../documents/scope.ts';
 import { ensureKeywordIndex } from '../indexes/records.ts';
@@ -69,6 +69,15 @@ export async function deleteCollection(trx: Database, { id, service }: Collectio
     .set({ deleted_at: new Date().toISOString() })
     .where('id', '=', id)
     .execute();
+  const writing = await trx
+    .selectFrom('versions')
+    .select('job_id')
+    .distinct()
+    .where('collection_id', '=', id)
+    .where('state', '=', 'pending')
+    .execute();
+  for (const { job_id } of writing) await endJob(trx, job_id, 'cancelled');
+  await trx.updateTable('versions').set({ state: 'retired' }).where('collection_id', '=', id).execute();
   const documents = await trx.selectFrom('documents').select('key').where('collection_id', '=', id).execute();
   await eraseDocuments(
     trx,

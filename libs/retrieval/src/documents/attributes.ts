@@ -38,3 +38,28 @@ export async function setMetadata(trx: Database, version_id: number, metadata: M
   );
   for (const batch of batches(rows)) await trx.insertInto('version_metadata').values(batch).execute();
 }
+
+/**
+ * Keeps the documents' current versions within their present groups, whatever the documents' become. A write that opens
+ * a document to more people must not show them the text that it replaces, least of all if the write then fails.
+ */
+export async function pinGroups(trx: Database, keys: readonly number[]): Promise<void> {
+  const unpinned = trx
+    .selectFrom('versions')
+    .innerJoin('document_groups', 'document_groups.document_key', 'versions.document_key')
+    .select(['versions.id', 'document_groups.name'])
+    .where('versions.document_key', 'in', keys)
+    .where('versions.state', '=', 'current')
+    .where((eb) =>
+      eb.not(
+        eb.exists(
+          eb.selectFrom('version_groups').select('version_id').whereRef('version_id', '=', 'versions.id'),
+        ),
+      ),
+    );
+  await trx.insertInto('version_groups').columns(['version_id', 'name']).expression(unpinned).execute();
+}
+
+export async function unpinGroups(trx: Database, versionIds: readonly number[]): Promise<void> {
+  await trx.deleteFrom('version_groups').where('version_id', 'in', versionIds).execute();
+}

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { DocumentPatch, Metadata } from '@shirabe/contracts';
 import { readFile, storeUpload, type CollectionRow, type Database } from '@shirabe/database';
 import { acceptUpload } from '../ingestion/accept.ts';
-import { setGroups, setMetadata } from './attributes.ts';
+import { setGroups, setMetadata, unpinGroups } from './attributes.ts';
 import { noSuchDocument } from './documents.ts';
 import { versionsIn, type Scope } from './scope.ts';
 
@@ -13,13 +13,16 @@ export async function patchDocument(
   { collection, id, patch }: { collection: CollectionRow; id: string; patch: DocumentPatch },
 ): Promise<void> {
   const current = await versionsIn(trx, scope)
-    .select(['documents.key', 'versions.title'])
+    .select(['documents.key', 'versions.id', 'versions.title'])
     .where('documents.id', '=', id)
     .executeTakeFirst();
   if (!current) throw noSuchDocument(id);
 
   const { groups, metadata, ...fields } = patch;
-  if (groups) await setGroups(trx, [{ key: current.key, groups }]);
+  if (groups) {
+    await setGroups(trx, [{ key: current.key, groups }]);
+    await unpinGroups(trx, [current.id]);
+  }
   if (Object.keys(fields).length === 0 && metadata === undefined) return;
 
   const versions = await trx

@@ -1,5 +1,5 @@
 import type { Caller, Filter } from '@shirabe/contracts';
-import { collectionAdmits, type Database, type Tables } from '@shirabe/database';
+import { collectionAdmits, groupsAdmit, type Database, type Tables } from '@shirabe/database';
 import { expressionBuilder, type Expression, type SelectQueryBuilder, type SqlBool } from 'kysely';
 
 /** The documents that one request may see. Every read of documents or passages starts from one. */
@@ -12,15 +12,7 @@ export interface Scope {
 
 /** True of a row of `documents` that names no group, or one of the caller's. */
 export function documentAdmits(caller: Caller): Expression<SqlBool> {
-  const eb = expressionBuilder<Tables, 'documents'>();
-  if (caller.role === 'admin') return eb.and([]);
-  const groups = eb
-    .selectFrom('document_groups')
-    .select('document_groups.name')
-    .whereRef('document_groups.document_key', '=', 'documents.key');
-  const shared =
-    caller.groups.length > 0 ? [eb.exists(groups.where('document_groups.name', 'in', caller.groups))] : [];
-  return eb.or([eb.not(eb.exists(groups)), ...shared]);
+  return groupsAdmit(caller, 'document_groups');
 }
 
 function passesFilter({
@@ -63,8 +55,9 @@ export function versionsIn(db: Database, scope: Scope): SelectQueryBuilder<Table
     .where('collections.service', '=', service)
     .where(collectionAdmits(caller))
     .where(documentAdmits(caller))
+    .where(groupsAdmit(caller, 'version_groups'))
     .where(passesFilter(filter));
-  return collectionId === undefined ? versions : versions.where('versions.collection_id', '=', collectionId);
+  return collectionId === undefined ? versions : versions.where('documents.collection_id', '=', collectionId);
 }
 
 export function passagesIn(

@@ -60,7 +60,7 @@ async function fillKeywords({ db, parser }: Rag, job: LeasedJob, target: Target)
 
 /** A text that was embedded before is not embedded again. */
 async function fillVectors({ db, embedder }: Rag, job: LeasedJob, target: Target): Promise<void> {
-  const state = await embedder.settled();
+  const state = embedder.state();
   if (state.status !== 'ready') return;
   const { model } = state;
   const index = await ensureVectorIndex(db, job, target.collectionId, model);

@@ -12,7 +12,7 @@ import {
   type StoredDocument,
 } from '@shirabe/database';
 import stableStringify from 'fast-json-stable-stringify';
-import { setGroups } from '../documents/attributes.ts';
+import { pinGroups, setGroups } from '../documents/attributes.ts';
 import { documentAdmits } from '../documents/scope.ts';
 
 export const INGEST_JOB = 'ingest';
@@ -123,10 +123,12 @@ async function queueWrites(
     trx,
     rows.map(({ key }) => key),
   );
-  await setGroups(
+  const regrouped = writes.flatMap(({ key, fields: { groups } }) => (groups ? [{ key, groups }] : []));
+  await pinGroups(
     trx,
-    writes.flatMap(({ key, fields: { groups } }) => (groups ? [{ key, groups }] : [])),
+    regrouped.map(({ key }) => key),
   );
+  await setGroups(trx, regrouped);
   const created_at = new Date().toISOString();
   await trx
     .insertInto('versions')

@@ -1,25 +1,36 @@
+import type { Problem } from '@shirabe/contracts';
 import { batches, recordProgress, type Database, type LeasedJob } from '@shirabe/database';
+import { unpinGroups } from '../documents/attributes.ts';
 import { fillIndexes } from '../indexes/fill.ts';
+import { awaitModel } from '../indexes/await-model.ts';
 import type { Rag } from '../rag.ts';
 import { stageVersion, type PendingVersion } from './stage.ts';
 
 const DOCUMENTS_AT_ONCE = 8;
+/** Time for a first download on a fair connection. After it, documents go in by keyword and get their vectors later. */
+const MODEL_WAIT_MS = 20_000;
 
-/** Builds an upload's pending versions and makes them current. Its progress is the versions' own state. */
-export async function runIngestJob(rag: Rag, job: LeasedJob): Promise<void> {
-  const pending = await rag.db
+function pendingVersions(db: Database, jobId: string): Promise<PendingVersion[]> {
+  return db
     .selectFrom('versions')
     .innerJoin('documents', 'documents.key', 'versions.document_key')
     .select(['versions.id', 'versions.collection_id', 'documents.id as document_id'])
     .select(['file_id', 'file_name', 'encoding', 'title'])
-    .where('job_id', '=', job.id)
+    .where('job_id', '=', jobId)
     .where('state', '=', 'pending')
     .orderBy('versions.id')
     .execute();
+}
+
+/** Builds an upload's pending versions and makes them current. Its progress is the versions' own state. */
+export async function runIngestJob(rag: Rag, job: LeasedJob): Promise<void> {
+  const pending = await pendingVersions(rag.db, job.id);
 
   const changed: PendingVersion[] = [];
   for (const batch of batches(pending))
     changed.push(...(await job.commit((trx) => dropUnchanged(trx, job.id, batch))));
+
+  if (changed.length > 0) await awaitModel(rag.embedder, MODEL_WAIT_MS, job.signal);
 
   // Two lanes on one queue, so that the model has work while the other lane parses and writes.
   const groups = batches(changed, DOCUMENTS_AT_ONCE).values();
@@ -51,6 +62,10 @@ async function dropUnchanged(
     if (modified_at === null || modified_at === held_at) continue;
     await trx.updateTable('versions').set({ modified_at }).where('id', '=', held_id).execute();
   }
+  await unpinGroups(
+    trx,
+    same.map(({ held_id }) => held_id),
+  );
   const ids = new Set(same.map(({ id }) => id));
   await trx
     .updateTable('versions')
@@ -100,4 +115,22 @@ async function makeCurrent(trx: Database, jobId: string, versionIds: number[]): 
     .where('key', 'in', keys)
     .execute();
   await recordProgress(trx, jobId, { changed: newest.length });
+}
+
+/** Lists what a job that is out of attempts never got to, so that the sender knows what to send again. */
+export async function abandonIngestJob(
+  trx: Database,
+  jobId: string,
+  { code, detail }: Problem,
+): Promise<void> {
+  const left = await pendingVersions(trx, jobId);
+  await trx
+    .updateTable('versions')
+    .set({ state: 'retired' })
+    .where('job_id', '=', jobId)
+    .where('state', '=', 'pending')
+    .execute();
+  await recordProgress(trx, jobId, {
+    failures: left.map(({ document_id }) => ({ id: document_id, code, detail })),
+  });
 }

@@ -74,7 +74,7 @@ export async function stageVersion(rag: Rag, job: LeasedJob, version: PendingVer
 }
 
 async function parseVersion({ db, embedder, parser }: Rag, version: PendingVersion): Promise<Parsed> {
-  const state = await embedder.settled();
+  const state = embedder.state();
   const parsed = await parser.parse({
     bytes: await readFile(db, version.file_id),
     fileName: version.file_name,

@@ -1,10 +1,10 @@
 import { extname } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { messageOf, type Degradation, type Probe } from '@shirabe/contracts';
 import { languageNames, languageOf, questionKeywords, terms } from '@shirabe/language';
 import type { Embedder } from '@shirabe/models';
 import { pool, type Pool } from 'workerpool';
+import { awaitModel } from '../indexes/await-model.ts';
 import { cosine } from '../indexes/vector-store.ts';
 import type { Found, Lookup, QueryVector, Search } from './search.ts';
 import type { SearchTasks } from './search.worker.ts';
@@ -63,9 +63,7 @@ export class Searcher {
   }
 
   async #embed(text: string): Promise<{ embedded?: QueryVector; degraded: Degradation[] }> {
-    if (this.#embedder.state().status === 'loading') {
-      await Promise.race([this.#embedder.settled(), setTimeout(LOAD_WAIT_MS, undefined, { ref: false })]);
-    }
+    await awaitModel(this.#embedder, LOAD_WAIT_MS);
     const state = this.#embedder.state();
     const without = (code: string, why: string) => ({
       degraded: [{ component: 'embedding_model', code, detail: `Searched by keyword alone. ${why}` }],

@@ -15,6 +15,12 @@ function slipsAllowed(word: string): number {
   return word.length >= 8 ? 2 : 1;
 }
 
+/** Letters in the wrong order are the likeliest slip: "mnay" is "many" rather than "may". */
+function slips(word: string, spelling: string): number {
+  const { steps } = editDistance(word, spelling);
+  return steps > 0 && [...word].sort().join() === [...spelling].sort().join() ? steps - 0.5 : steps;
+}
+
 /** For each word, the nearest and then the commonest spelling in the passages in scope. */
 export async function spell(
   db: Database,
@@ -34,7 +40,7 @@ export async function spell(
     const near = initials
       .flatMap((letter) => byInitial.get(letter) ?? [])
       .filter((spelling) => Math.abs(spelling.length - word.length) <= slipsAllowed(word))
-      .map((spelling) => ({ word, spelling, distance: editDistance(word, spelling).steps }))
+      .map((spelling) => ({ word, spelling, distance: slips(word, spelling) }))
       .filter(({ distance }) => distance <= slipsAllowed(word));
     const counted: Spelling[] = [];
     for (const one of near)

@@ -1,0 +1,12 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Embedder } from '@shirabe/models';
+
+/** Gives a model that is still loading some time to finish. */
+export async function awaitModel(
+  embedder: Embedder,
+  milliseconds: number,
+  signal?: AbortSignal,
+): Promise<void> {
+  if (embedder.state().status !== 'loading') return;
+  await Promise.race([embedder.settled(), setTimeout(milliseconds, undefined, { ref: false, signal })]);
+}
