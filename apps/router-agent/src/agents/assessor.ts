@@ -40,6 +40,18 @@ export function complements(matched: string[], best: string[], keywordCount: num
   return matched.filter((keyword) => !best.includes(keyword)).length >= Math.max(2, 0.3 * keywordCount);
 }
 
+/** The share of a follow-up's own words that a passage must hold. The carried ones alone would find the last answer again. */
+const OWN_SHARE = 0.6;
+
+export function answeringFollowUp<M extends Weighed>(result: Ranking<M>, carried: string[]): Ranking<M> {
+  if (carried.length === 0) return result;
+  const own = result.weights.filter(([keyword]) => !carried.includes(keyword));
+  const weightOf = (held: KeywordWeights) => held.reduce((sum, [, weight]) => sum + weight, 0);
+  const holdsOwn = ({ matched }: M) =>
+    weightOf(own.filter(([keyword]) => matched.includes(keyword))) >= OWN_SHARE * weightOf(own);
+  return { ...result, matches: result.matches.filter(holdsOwn) };
+}
+
 /** Do these passages answer the query? One may, or two from different collections that hold all of it between them. */
 export function assessResults<M extends Weighed>(results: Ranking<M>[], tuning: Tuning): Assessment<M> {
   const ranked = results

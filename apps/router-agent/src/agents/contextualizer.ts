@@ -31,7 +31,7 @@ export async function restateFollowUp(model: Model, message: string, turns: Turn
 }
 
 export const refersBack =
-  /\b(?:it|its|they|them|their|that|those|this|these|he|she|his|her|the same|then)\b|^(?:and|but|also|what about|how about)\b|それ|その|これ|この|あれ|そこ|^(?:では|じゃあ)/i;
+  /\b(?:it|its|they|them|their|that|those|this|these|he|she|his|her|the same|then)\b|^(?:and|but|also|what about|how about)\b|それ|その|これ|この|あれ|そこ|^(?:では|じゃあ)|の場合は[?？]?$/i;
 
 /** A question with more keywords than this names its own subject, whatever pronouns it uses. */
 const OWN_SUBJECT_KEYWORDS = 4;

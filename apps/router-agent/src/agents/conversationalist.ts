@@ -11,9 +11,9 @@ const thanks =
 const hello =
   /^(?:(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: there| shirabe)?(?: how are you)?|how are you|who are you|what can you do|こんにちは|こんばんは|おはよう(?:ございます)?|はじめまして)$/;
 const aboutMyQuestion =
-  /^what (?:did i (?:just )?(?:ask|say)(?: you)?(?: before| earlier)?|was my (?:last|previous) question)$|^(?:私は)?(?:さっき|先ほど|前に)(?:私は)?(?:何を|何と)(?:聞|質問|尋ね)|^(?:さっき|先ほど|前)の質問は/;
+  /^what (?:did i (?:just )?(?:ask|say)(?: you)?(?: before| earlier)?|was my (?:last|previous) question)$|^(?:私は)?(?:さっき|先ほど|前に)(?:私は)?(?:何を|何と)(?:聞|質問|尋ね)\p{sc=Hiragana}*$|^(?:さっき|先ほど|前)の質問は(?:何\p{sc=Hiragana}*)?$/u;
 const aboutYourAnswer =
-  /^(?:what did you (?:just )?say|what was your (?:last|previous) answer|(?:can you |please )?(?:repeat that|say that again|summari[sz]e (?:our|this) conversation)(?: please)?)$|^もう一度(?:言って|お願い)|^(?:これまでの|この)会話を/;
+  /^(?:what did you (?:just )?say|what was your (?:last|previous) answer|(?:can you |please )?(?:repeat that|say that again|summari[sz]e (?:our|this) conversation)(?: please)?)$|^(?:もう一度(?:言って|お願い)|(?:これまでの|この)会話を(?:要約|まとめ))(?:\p{sc=Hiragana}|下)*$/u;
 
 function bare(text: string): string {
   return text

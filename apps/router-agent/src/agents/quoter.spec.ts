@@ -37,6 +37,18 @@ test.each([
     ['Raw readings are stored on disk.', 'Hourly averages are stored on tape.'],
   ],
   [
+    'what follows a bold question of two sentences',
+    'I lost my badge, what do I do?',
+    '**I lost my badge. What do I do?**\nCall extension 4410.',
+    ['Call extension 4410.'],
+  ],
+  [
+    "a table's rows, not its header",
+    'What is the daily allowance?',
+    '| Region | Daily allowance |\n|---|---|\n| Japan | 6,000 yen |\n| Peru | $40 |',
+    ['| Japan | 6,000 yen |', '| Peru | $40 |'],
+  ],
+  [
     'at most three',
     'Which valves leak?',
     [1, 2, 3, 4, 5].map((n) => `Valve ${n} leaks.`).join(' '),

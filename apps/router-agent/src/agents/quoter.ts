@@ -1,5 +1,6 @@
 import type { KeywordWeights } from '@shirabe/contracts';
-import { languageOf, plainText, sentences, terms, type Span } from '@shirabe/language';
+import { languageOf, terms, type Span } from '@shirabe/language';
+import { statementsIn } from './statements.ts';
 
 export interface QuotablePassage {
   /** The caller's own number for it. */
@@ -52,12 +53,6 @@ function share(weights: Iterable<[string, number]>, part: number): [string, numb
   return [...weights].map(([keyword, weight]) => [keyword, weight * part]);
 }
 
-/** A heading, a label or a question points at what follows it, and answers nothing itself. */
-function onlyIntroduces(written: string, text: string, context: string): boolean {
-  const isLabel = text.length < 40 && !/\p{Ll}|\p{Lo}|\p{N}/u.test(text);
-  return written.startsWith('#') || /[?？]$/.test(text) || isLabel || context.includes(text);
-}
-
 function candidatesIn(passage: QuotablePassage, question: string, carried: string[]): Candidate[] {
   const weights = passage.weights.map(
     ([keyword, weight]) => [keyword, carried.includes(keyword) ? weight / 4 : weight] as const,
@@ -71,15 +66,8 @@ function candidatesIn(passage: QuotablePassage, question: string, carried: strin
   };
   const prior = 0.3 * passage.evidence + 0.25 / (1 + passage.rank);
   const candidates: Candidate[] = [];
-  let introduction = '';
 
-  for (const span of sentences(passage.text)) {
-    const written = passage.text.slice(span.start, span.end);
-    const text = plainText(written).replace(/\s+/g, ' ').trim();
-    if (onlyIntroduces(written, text, passage.context)) {
-      introduction += ` ${text}`;
-      continue;
-    }
+  for (const { span, text, introduction } of statementsIn(passage.text, passage.context)) {
     const previous = candidates.at(-1);
     const holds = heldBy(text);
     const given = heldBy(`${passage.context} ${introduction}`);
@@ -100,7 +88,6 @@ function candidatesIn(passage: QuotablePassage, question: string, carried: strin
     };
     if (previous) previous.next = candidate;
     candidates.push(candidate);
-    introduction = '';
   }
   return candidates;
 }

@@ -85,6 +85,12 @@ export function fitPassages(model: Model, brief: Brief): number {
   return count;
 }
 
+/** The grader reads plain text, so a link, an image or a comment would go out unchecked. */
+function withoutMarkup(text: string): string {
+  const plain = plainText(text).trim();
+  return plain.length < text.length ? withoutMarkup(plain) : plain;
+}
+
 function gapOf(space: string): string {
   if (!space.includes('\n')) return space === '' ? '' : ' ';
   return /\n\s*\n/.test(space) ? '\n\n' : '\n';
@@ -99,7 +105,8 @@ export async function* writeAnswer(
   function* take(keepLast: boolean): Generator<WrittenSentence | 'no_answer'> {
     let from = 0;
     for (const { start, end } of sentences(unread).slice(0, keepLast ? -1 : undefined)) {
-      const { text, numbers } = readMarkers(unread.slice(start, end));
+      const { text: marked, numbers } = readMarkers(unread.slice(start, end));
+      const text = withoutMarkup(marked);
       if (text.replace(/\W/g, '') === NO_ANSWER) yield 'no_answer';
       else if (text)
         yield { text, gap: gapOf(unread.slice(from, start)), cites: numbers.map((number) => number - 1) };

@@ -1,8 +1,11 @@
-import { assessResults, selectPassages } from '../agents/assessor.ts';
+import { answeringFollowUp, assessResults, selectPassages } from '../agents/assessor.ts';
 import type { Node } from './node.ts';
 
 export const assess: Node = async (state, { tuning, transcript, library, chat, generalKnowledge }) => {
-  const assessed = state.queries.map((query) => ({ query, ...assessResults(query.results ?? [], tuning) }));
+  const assessed = state.queries.map((query) => {
+    const results = (query.results ?? []).map((result) => answeringFollowUp(result, state.carried));
+    return { query, ...assessResults(results, tuning) };
+  });
   const passages = selectPassages(
     assessed.flatMap(({ useful }) => useful),
     tuning.answer.passages,

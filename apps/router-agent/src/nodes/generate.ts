@@ -1,29 +1,23 @@
 import { quoteSentences } from '../agents/quoter.ts';
 import { fitPassages, writeAnswer } from '../agents/writer.ts';
 import type { AnswerState, AnswerUpdate, DraftSentence } from '../state/answer-state.ts';
-import { checkDraft, maySend, sendDraft, type Passages } from './drafts.ts';
+import { checkDraft, maySend, sendDraft, uncitedQueries, type Passages } from './drafts.ts';
 import type { Node, NodeContext } from './node.ts';
 
-function quote(
-  { queries, carried }: AnswerState,
-  passages: Passages,
-  { transcript }: NodeContext,
-): DraftSentence[] {
-  const asked = queries
-    .filter(({ answerable }) => answerable)
-    .map(({ text, results = [] }) => ({
-      text,
-      passages: results.flatMap(({ weights, matches }) =>
-        matches.flatMap(({ id, evidence }, rank) => {
-          const place = passages.findIndex((passage) => passage?.id === id);
-          const passage = passages[place];
-          return passage
-            ? [{ place, text: passage.text, context: passage.context, evidence, rank, weights }]
-            : [];
-        }),
-      ),
-    }));
-  const quotes = quoteSentences(asked, carried);
+function quote(state: AnswerState, passages: Passages, { transcript }: NodeContext): DraftSentence[] {
+  const asked = uncitedQueries(state, passages, transcript).map(({ text, results = [] }) => ({
+    text,
+    passages: results.flatMap(({ weights, matches }) =>
+      matches.flatMap(({ id, evidence }, rank) => {
+        const place = passages.findIndex((passage) => passage?.id === id);
+        const passage = passages[place];
+        return passage
+          ? [{ place, text: passage.text, context: passage.context, evidence, rank, weights }]
+          : [];
+      }),
+    ),
+  }));
+  const quotes = quoteSentences(asked, state.carried);
   transcript.read(quotes.flatMap(({ place }) => passages[place]?.source ?? []));
   return quotes.map(({ text, gap, place, span }) => ({ text, gap, cites: [place], span }));
 }
@@ -43,6 +37,10 @@ async function write(
   const ending = await chat.attempt(async (model) => {
     passages = all.slice(0, fitPassages(model, brief));
     transcript.read(passages.flatMap((passage) => passage?.source ?? []));
+    await transcript.step(
+      'generate',
+      state.drafts === 0 ? 'Writing from the passages' : "Writing again, with the grader's objections",
+    );
     for await (const written of writeAnswer(model, { ...brief, passages })) {
       if (written === 'no_answer') return written;
       const isBlocked = draft.some(({ verdict }) => !verdict?.supported);
@@ -64,26 +62,19 @@ async function write(
     return 'written';
   });
 
-  if (ending === 'no_answer')
-    return { draft: [], result: transcript.hasAnswer() ? 'answered' : 'unanswered' };
-  if (ending === undefined || !evaluator.isAvailable()) {
-    return transcript.hasAnswer() ? { draft: [], result: 'answered' } : undefined;
-  }
-  return { draft, drafts: state.drafts + 1, passages: state.passages.slice(0, passages.length) };
+  if (ending === 'no_answer') return { draft: [], result: transcript.hasAnswer() ? 'open' : 'unanswered' };
+  if (ending === undefined || !evaluator.isAvailable())
+    return transcript.hasAnswer() ? { draft: [] } : undefined;
+  // A number past the passages shown is made up, even if a passage that was left out has it.
+  return { draft: await checkDraft(draft, passages, question, evaluator), drafts: state.drafts + 1 };
 }
 
 export const generate: Node = async (state, context) => {
-  const { library, chat, transcript } = context;
-  const passages = await library.passages(state.passages);
+  const passages = await context.library.passages(state.passages);
+  const written = state.quotesOnly ? undefined : await write(state, passages, context);
+  if (written) return written;
 
-  if (chat.isAvailable() && !state.quotesOnly) {
-    await transcript.step(
-      'generate',
-      state.drafts === 0 ? 'Writing from the passages' : "Writing again, with the grader's objections",
-    );
-    const written = await write(state, passages, context);
-    if (written) return written;
-  }
-  await transcript.step('generate', 'Quoting the sentences that answer');
-  return { draft: quote(state, passages, context), quotesOnly: true };
+  const draft = quote(state, passages, context);
+  await context.transcript.step('generate', 'Quoting the sentences that answer');
+  return { draft, quotesOnly: true };
 };

@@ -1,5 +1,5 @@
 import type { AnswerState, AnswerUpdate, DraftSentence } from '../state/answer-state.ts';
-import { checkDraft, maySend, sendDraft } from './drafts.ts';
+import { checkDraft, maySend, sendDraft, uncitedQueries } from './drafts.ts';
 import type { Node, NodeContext } from './node.ts';
 
 function objectionsTo(draft: DraftSentence[], isRelevant: boolean): string[] {
@@ -13,11 +13,10 @@ function objectionsTo(draft: DraftSentence[], isRelevant: boolean): string[] {
 
 async function settle(
   state: AnswerState,
-  { library, evaluator, transcript, tuning }: NodeContext,
+  { library, evaluator, chat, transcript, tuning }: NodeContext,
 ): Promise<[string, AnswerUpdate]> {
   const { question, quotesOnly, drafts } = state;
-  if (state.result !== 'open')
-    return [state.result === 'answered' ? 'Kept what had passed' : 'The passages do not answer', {}];
+  if (state.result === 'unanswered') return ['The passages do not answer', {}];
 
   const passages = await library.passages(state.passages);
   const draft = await checkDraft(state.draft, passages, question, evaluator);
@@ -34,6 +33,7 @@ async function settle(
     objections.length > 0 &&
     !quotesOnly &&
     evaluator.isAvailable() &&
+    chat.isAvailable() &&
     drafts <= tuning.answer.max_regenerations
   ) {
     return [
@@ -44,6 +44,9 @@ async function settle(
 
   if (isRelevant) await sendDraft(supported, passages, transcript);
   if (transcript.hasAnswer()) {
+    if (!quotesOnly && uncitedQueries(state, passages, transcript).length > 0) {
+      return ['A part of the question was left out', { quotesOnly: true }];
+    }
     const dropped = draft.length - supported.length;
     return [
       dropped > 0 ? `Dropped ${dropped} unsupported, and kept the rest` : 'Every sentence is supported',
@@ -57,7 +60,7 @@ async function settle(
 
 export const grade: Node = async (state, context) => {
   const [detail, update] = await settle(state, context);
-  const isAnswered = (update.result ?? state.result) === 'answered';
+  const isAnswered = update.result === 'answered';
   const open = state.queries.filter(({ answerable }) => !answerable).map(({ text }) => `"${text}"`);
   // After a model's rephrasing, the queries are several tries at one thing, not parts of the question.
   if (isAnswered && open.length > 0 && !state.rephrased) {

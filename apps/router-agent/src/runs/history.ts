@@ -1,4 +1,4 @@
-import type { Turn } from '@shirabe/contracts';
+import { limits, type Turn } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import type { History } from '../nodes/node.ts';
@@ -19,13 +19,16 @@ export async function loadHistory(
   if (given)
     return {
       turns: given,
-      lastQuestion: given.findLast(({ role }) => role === 'user')?.content,
+      lastQuestion: given
+        .findLast(({ role }) => role === 'user')
+        ?.content.slice(0, limits.questionCharacters),
       sources: [],
     };
 
   const rows = await db
     .selectFrom('runs')
     .selectAll()
+    .where('subject', '=', run.subject)
     .where('thread_id', '=', run.thread_id)
     .where('turn', '<', run.turn)
     .where('status', 'in', ['answered', 'abstained', 'direct'])

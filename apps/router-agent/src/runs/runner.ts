@@ -85,6 +85,7 @@ async function contextOf(
   const { db, clients, settings } = router;
   const { request, tuning } = run.brief;
   const collections = await findCollections(db, call.caller, request.collections);
+  const chat = new Chat(router.chat, call, tuning, transcript);
   const degrade = transcript.degrade.bind(transcript);
   return {
     tuning,
@@ -92,7 +93,7 @@ async function contextOf(
     generalKnowledge: settings.answer.general_knowledge,
     history: await loadHistory(db, clients, run, call),
     library: new Library({ clients, collections, call, tuning, filter: request.filter, degrade }),
-    evaluator: new Evaluator(router.evaluator, call, tuning, transcript),
-    chat: new Chat(router.chat, call, tuning, transcript),
+    evaluator: new Evaluator(router.evaluator, call, tuning, transcript, chat),
+    chat,
   };
 }

@@ -51,22 +51,16 @@ export async function insertRun(trx: Database, id: string, brief: Brief): Promis
   const thread_id = brief.request.thread_id ?? crypto.randomUUID();
   const created_at = new Date().toISOString();
 
-  // The update changes nothing: it returns the thread's owner, and locks the row against a second run.
-  const thread = await trx
+  // The update changes nothing, but locks the row against a second run.
+  await trx
     .insertInto('threads')
     .values({ id: thread_id, subject, created_at })
-    .onConflict((conflict) => conflict.column('id').doUpdateSet({ id: thread_id }))
-    .returning('subject')
-    .executeTakeFirstOrThrow();
-  if (thread.subject !== subject)
-    throw new ShirabeError(
-      'not_found',
-      `There is no thread "${thread_id}". Leave thread_id out to start one.`,
-    );
-
+    .onConflict((conflict) => conflict.columns(['subject', 'id']).doUpdateSet({ id: thread_id }))
+    .execute();
   const last = await trx
     .selectFrom('runs')
     .select(['id', 'turn', 'status'])
+    .where('subject', '=', subject)
     .where('thread_id', '=', thread_id)
     .orderBy('turn', 'desc')
     .limit(1)

@@ -12,6 +12,7 @@ const SLOW_FAILURE_MS = 1000;
 export class Chat {
   #model: ChatModel | undefined;
   readonly #call: ChatCall;
+  readonly #until: number;
   readonly #outOfTime: AbortSignal;
 
   constructor(
@@ -21,7 +22,8 @@ export class Chat {
     private readonly transcript: Transcript,
   ) {
     this.#model = model;
-    this.#outOfTime = AbortSignal.timeout(Math.max(0, Math.floor((call.deadline - Date.now()) * TIME_SHARE)));
+    this.#until = Date.now() + Math.floor((call.deadline - Date.now()) * TIME_SHARE);
+    this.#outOfTime = AbortSignal.timeout(this.timeLeft());
     this.#call = {
       signal: AbortSignal.any([call.signal, this.#outOfTime]),
       usage: transcript.outcome.usage,
@@ -31,6 +33,16 @@ export class Chat {
 
   isAvailable(): boolean {
     return this.#model !== undefined;
+  }
+
+  /** The milliseconds that the model may still take, here or in the evaluator. */
+  timeLeft(): number {
+    return this.#model ? Math.max(0, this.#until - Date.now()) : 0;
+  }
+
+  /** Notes that a call which began at `started` has failed. */
+  failed(started: number): void {
+    if (this.timeLeft() === 0 || Date.now() - started >= SLOW_FAILURE_MS) this.#model = undefined;
   }
 
   /** Undefined if there is no model or it fails, in which case `degraded` says why. */
@@ -48,7 +60,7 @@ export class Chat {
         ? 'The chat model was too slow for the deadline. Raise answer.deadline_seconds, or use a faster one.'
         : messageOf(error);
       this.transcript.degrade({ component: 'chat_model', code: 'model_failed', detail });
-      if (isLate || Date.now() - started >= SLOW_FAILURE_MS) this.#model = undefined;
+      this.failed(started);
       return undefined;
     }
   }

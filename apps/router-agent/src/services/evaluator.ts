@@ -7,6 +7,7 @@ import {
   type Tuning,
 } from '@shirabe/contracts';
 import type { Api, Call } from '@shirabe/messaging';
+import type { Chat } from './chat.ts';
 import type { Transcript } from './transcript.ts';
 
 /** The evaluator service as one run sees it. Once it has failed, the run goes on without it. */
@@ -18,6 +19,7 @@ export class Evaluator {
     private readonly call: Call,
     private readonly tuning: Tuning,
     private readonly transcript: Transcript,
+    private readonly chat: Chat,
   ) {}
 
   isAvailable(): boolean {
@@ -27,7 +29,12 @@ export class Evaluator {
   async check(request: Omit<CheckRequest, 'tuning'>): Promise<CheckReply | undefined> {
     if (!this.#isAvailable) return undefined;
     try {
-      const reply = await this.api.check({ ...request, tuning: this.tuning }, this.call);
+      const started = Date.now();
+      const reply = await this.api.check(
+        { ...request, tuning: this.tuning, model_ms: this.chat.timeLeft() },
+        this.call,
+      );
+      if (reply.degraded.some(({ component }) => component === 'chat_model')) this.chat.failed(started);
       addUsage(this.transcript.outcome.usage, reply.usage);
       this.transcript.degrade(...reply.degraded);
       return reply;

@@ -11,7 +11,7 @@ import {
   type StepEvent,
   type TextEvent,
 } from '@shirabe/contracts';
-import { keywords, withMarkers } from '@shirabe/language';
+import { fold, withMarkers } from '@shirabe/language';
 
 /** All that a run has shown so far. It is stored with every event, so a resumed run carries on after what was sent. */
 export interface Outcome extends Pick<
@@ -69,11 +69,21 @@ export class Transcript {
     return this.outcome.citations.length > 0;
   }
 
+  cites({ collection, document_id, location }: Passage): boolean {
+    return this.outcome.citations.some(
+      (cited) =>
+        cited.collection === collection &&
+        cited.document_id === document_id &&
+        cited.location.start >= location.start &&
+        cited.location.end <= location.end,
+    );
+  }
+
   sentences(): string[] {
     return [...this.outcome.sentences];
   }
 
-  /** Notes documents that whatever comes next is derived from. */
+  /** Notes documents that whatever comes next is derived from. They are stored with the next step. */
   read(sources: Source[]): void {
     this.#unsaved.push(...sources);
   }
@@ -95,7 +105,10 @@ export class Transcript {
   /** A sentence that was sent before, by an earlier draft or before a crash, is not sent again. */
   async send({ text, gap, quotes, grade }: Sentence): Promise<void> {
     const { answer, sentences, citations: before } = this.outcome;
-    const gist = (sentence: string) => keywords(sentence).join(' ') || sentence;
+    const gist = (sentence: string) =>
+      fold(sentence)
+        .toLowerCase()
+        .replace(/\s+|[.。]$/g, '');
     if (sentences.some((sent) => gist(sent) === gist(text))) return;
 
     const citations = [...before];
@@ -114,7 +127,7 @@ export class Transcript {
         answer: answer + added,
         citations,
         sentences: [...sentences, text],
-        grade: grade ? gradeOf(graded, true) : null,
+        grade: graded.length > sentences.length ? gradeOf(graded, true) : null,
       },
     );
   }
