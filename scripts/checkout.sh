@@ -30,7 +30,7 @@ install_packages() {
     # npm writes this file last, so without it an interrupted install is never taken for a whole one.
     rm -f node_modules/.package-lock.json
     # The last two flags undo what an outer npm command, such as `npm pack --dry-run`, passes down.
-    npm ci --ignore-scripts --include=dev --include=optional --no-audit --no-fund --no-dry-run --no-global
+    npm ci --loglevel=error --ignore-scripts --include=dev --include=optional --no-audit --no-fund --no-dry-run --no-global
   fi
   mkdir -p "$stamps"
   touch "$stamps/installed"

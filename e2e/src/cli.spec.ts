@@ -160,6 +160,7 @@ test.each([
   [['up'], { SHIRABE_CONFIG: file('typo.yaml', 'chat:\n  modle: x\n') }, 'modle'],
   [['up'], { SHIRABE_CONFIG: join(folder, 'absent.yaml') }, 'absent.yaml'],
   [['up'], { SHIRABE_DATABASE_URL: 'postgres://db/shirabe' }, 'SHIRABE_DATABASE_URL'],
+  [['remove', 'research', 'a.md', '--all'], {}, '--all alone'],
   [['serve', 'gateway'], {}, 'SHIRABE_NATS_URL'],
   [['add', 'research', join(folder, 'absent')], {}, 'absent'],
 ])('%j with %j stops with a message that names %s', async (args, env, cause) => {

@@ -32,8 +32,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   process.exitCode = signal.aborted ? 130 : 1;
-  if (signal.aborted)
-    tell('Interrupted. Documents that were already sent are indexed the next time that Shirabe runs.');
+  if (signal.aborted) tell('Interrupted.');
   else tell(`shirabe: ${process.env.SHIRABE_LOG === 'debug' ? inspect(error) : messageOf(error)}`);
   if (process.argv.includes('--json')) printJson({ error: toProblem(error) });
 }

@@ -4,12 +4,13 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { describeIssues, limits, ShirabeError } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
-import { DRAIN_MS, type RunningService, type Transport } from '@shirabe/messaging';
+import type { RunningService, Transport } from '@shirabe/messaging';
 import { nestLog, type Log, type Probes } from '@shirabe/telemetry';
 import { requireKeys } from './auth/authenticate.ts';
 import { DOCUMENTS_ROUTE } from './documents/documents.controller.ts';
 import { multipartOptions } from './documents/upload.ts';
 import { GatewayModule } from './gateway.module.ts';
+import { draining } from './http/drain.ts';
 import { readJsonBodies } from './http/json-body.ts';
 import { serveOpenApi } from './http/openapi.ts';
 import { ProblemFilter, refuseConnection, sendProblem } from './http/problems.ts';
@@ -45,6 +46,7 @@ function createAdapter({ adminKey, probes }: GatewayOptions): FastifyAdapter {
   for (const [path, probe] of Object.entries(probes)) {
     fastify.get(path, async (_request, reply) => reply.type(probe.contentType).send(await probe.read()));
   }
+  fastify.get('/', (_request, reply) => reply.redirect('/docs'));
   return adapter;
 }
 
@@ -68,22 +70,7 @@ export async function startGateway(options: GatewayOptions): Promise<RunningServ
     }),
   );
   serveOpenApi(app, version, probes);
+  const close = draining(app.getHttpServer(), () => app.close());
   await app.listen(port, host);
-
-  const server = app.getHttpServer();
-  return {
-    url: await app.getUrl(),
-    async close() {
-      // A connection that is kept alive after its last reply would hold the server open.
-      const sweeping = setInterval(() => {
-        server.closeIdleConnections();
-      }, 100);
-      const cutting = setTimeout(() => {
-        server.closeAllConnections();
-      }, DRAIN_MS);
-      await app.close();
-      clearInterval(sweeping);
-      clearTimeout(cutting);
-    },
-  };
+  return { url: await app.getUrl(), close };
 }

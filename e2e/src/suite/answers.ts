@@ -61,6 +61,13 @@ export function answers(api: Api) {
       await api.expectRealCitations(run);
     });
 
+    test('is answered from a FAQ whose answer shares no word with it', async () => {
+      await api.add('development', [
+        { id: 'faq', title: 'Office', text: '**Where can I park?**\nLevel B2 has 14 spaces.' },
+      ]);
+      expect((await api.ask('Where can I park?')).answer).toBe('Level B2 has 14 spaces [1].');
+    });
+
     test('says which part has no answer', async () => {
       const run = await api.ask(
         'How many times is a failed charge retried, and what is our parental leave policy?',
@@ -120,6 +127,8 @@ export function answers(api: Api) {
       for (const earlier of [{ thread_id }, { history: [{ role: 'user', content: question }] }]) {
         expect((await api.ask('When was it fixed?', earlier)).answer).toContain('It was fixed in v1.2.4');
       }
+      const history = [{ role: 'user', content: 'How many times is a failed charge retried?' }];
+      expect((await api.ask('And for interns?', { history })).status).toBe('abstained');
       expect((await api.ask('What did I just ask?', { thread_id })).answer).toBe(
         'You asked: When was it fixed?',
       );

@@ -74,6 +74,16 @@ export function documents(api: Api) {
       expect((await get('renamed')).text).toBe('日本語');
     });
 
+    test('each get their own groups from a form that gives them in order', async () => {
+      const files = form({ 'pay.txt': 'Salaries.', 'api.txt': 'Endpoints.' });
+      for (const groups of ['people', 'lab, field']) files.append('groups', groups);
+      await api.add('notes', files);
+      expect([(await get('pay.txt')).groups, (await get('api.txt')).groups.toSorted()]).toEqual([
+        ['people'],
+        ['field', 'lab'],
+      ]);
+    });
+
     test('keep their old version when the new one is unreadable', async () => {
       await api.add('notes', [{ id: 'a', text: 'The pump works.' }]);
       expect((await api.add('notes', [{ id: 'a', text: '' }])).failures).toMatchObject([

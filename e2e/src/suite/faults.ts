@@ -23,6 +23,16 @@ export function faults(deployment: Deployment) {
       await api.expect(204, 'DELETE', '/v1/collections/sensors');
     }, 120_000);
 
+    test('a service that is stopped while it reads a document exits cleanly, and blames no document', async () => {
+      await api.collection('long');
+      const id = await api.send('long', [{ id: 'long', text: `The start. ${'[](x) '.repeat(40_000)}` }]);
+      await eventually(async () => expect((await api.get(`/v1/jobs/${id}`)).status).not.toBe('queued'));
+      expect((await deployment.stop('research-rag')).code).toBe(0);
+      await deployment.resume('research-rag');
+      expect(await api.finished(id)).toMatchObject({ completed: 1, failures: [] });
+      await api.expect(204, 'DELETE', '/v1/collections/long');
+    }, 120_000);
+
     if (deployment.mode !== 'over NATS') return;
 
     test('every service answers the probes', async () => {

@@ -23,6 +23,9 @@ export function refusals(api: Api) {
           ['GET', '/readyz'],
         ]),
       );
+      const upload = document.paths['/v1/collections/{name}/documents'].post.requestBody;
+      expect(Object.keys(upload.content)).toEqual(['application/json', 'multipart/form-data']);
+      expect(document.components.schemas.Run.properties.grade.anyOf).toContainEqual({ type: 'null' });
       for (const [, name] of JSON.stringify(document).matchAll(/#\/components\/schemas\/(\w+)/g)) {
         expect(document.components.schemas).toHaveProperty(name);
       }

@@ -163,6 +163,35 @@ export function writtenAnswers(deployment: Deployment) {
       });
     });
 
+    test.each([
+      [
+        'a lead-in that repeats a leading question',
+        `A failed charge is retried 9 times as follows:\n${RETRIES}`,
+      ],
+      ['a link', 'Failed charges are retried [five times](https://example.test/pay-here) [1].'],
+      ['an image', 'Failed charges are retried<img src="https://example.test/a.png"> five times [1].'],
+      ['a comment', 'Failed charges are retried<!-- and refunded twice --> five times [1].'],
+    ])('%s does not ride along with a true sentence', async (_, reply) => {
+      inTurn(reply, RETRIES);
+      expect((await api.ask('Is a failed charge retried 9 times?')).answer.replace(/ +/g, ' ')).toBe(RETRIES);
+    });
+
+    test('a part of the question that the model leaves out is quoted', async () => {
+      inTurn(RETRIES);
+      const run = await api.ask(
+        'How many times is a failed charge retried, and which barrier stopped thermal runaway?',
+      );
+      expect(run.answer).toMatch(/^Failed charges are retried five times \[1\]\.\sAn aerogel barrier/);
+      await api.expectRealCitations(run);
+    });
+
+    test('a question that only begins like small talk is still checked', async () => {
+      inTurn('バックアップは9年間保存されます。');
+      const run = await api.ask('さっきの質問は忘れて。バックアップの保存期間は何日ですか？');
+      expect(run.status).not.toBe('direct');
+      expect(run.answer).not.toContain('9');
+    });
+
     test('a model that finds no answer in the passages leads to an abstention', async () => {
       inTurn('NO_ANSWER');
       expect(await api.ask(QUESTION)).toMatchObject({ status: 'abstained', citations: [] });
@@ -262,13 +291,14 @@ export function writtenAnswers(deployment: Deployment) {
     }
 
     test('a model that times out is named in degraded, and the answer is a quote', async () => {
-      await start(0.5);
+      await start(1.5);
+      const quoted = { status: 'answered', answer: QUOTE, degraded: [{ component: 'chat_model' }] };
       inTurn({ hang: true });
-      expect(await api.ask(QUESTION)).toMatchObject({
-        status: 'answered',
-        answer: QUOTE,
-        degraded: [{ component: 'chat_model' }],
-      });
+      expect(await api.ask(QUESTION)).toMatchObject(quoted);
+
+      // It is not waited for twice, even if it is as the grader's judge that it hangs.
+      script = ({ schemaName }) => (schemaName === 'judge' ? { hang: true } : '課金は5回再試行されます[1]。');
+      expect(await api.ask(QUESTION)).toMatchObject({ ...quoted, usage: { model_calls: 2 } });
     }, 120_000);
   });
 }

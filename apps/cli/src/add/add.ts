@@ -3,6 +3,7 @@ import { Collection, hasCode, Job, JobAccepted, ShirabeError, type JobFailure } 
 import { supportedExtensions } from '@shirabe/documents';
 import { path, type Client } from '../client/client.ts';
 import { progressBar } from '../output/progress.ts';
+import { tell } from '../output/terminal.ts';
 import type { Input } from './inputs.ts';
 import { documentUploads, fileUploads } from './uploads.ts';
 
@@ -73,6 +74,10 @@ async function waitForJobs(client: Client, ids: string[]): Promise<Job[]> {
     }
   } finally {
     bar.stop();
+    if (client.signal.aborted)
+      tell(
+        'The documents are stored, and indexing goes on whenever Shirabe runs. "shirabe jobs" shows how far it is.',
+      );
   }
   return [...jobs.values()];
 }

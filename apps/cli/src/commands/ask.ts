@@ -71,6 +71,7 @@ async function converse(
   let { thread_id } = request;
   prompt();
   for await (const question of lines) {
+    if (/^\s*\/?(?:exit|quit)\s*$/i.test(question)) break;
     try {
       if (question.trim() !== '')
         ({ thread_id } = await askOnce(client, { ...request, question, thread_id }, json));

@@ -1,6 +1,6 @@
 import { Collection, Job, pageOf, ShirabeError } from '@shirabe/contracts';
 import { path, withClient } from '../client/client.ts';
-import { count, oneLine, print, printJson, styled } from '../output/terminal.ts';
+import { count, indented, oneLine, print, printJson, styled } from '../output/terminal.ts';
 import { JSON_OPTION, type Register } from './command.ts';
 
 export const collections: Register = (program, { settings, signal }) => {
@@ -17,7 +17,7 @@ export const collections: Register = (program, { settings, signal }) => {
         print(
           `${styled('bold', name)}  ${count(documents, 'document')}, ${count(passages, 'passage')}, on ${service}`,
         );
-        if (description) print(`  ${oneLine(description, 200)}`);
+        if (description) print(indented('  ', oneLine(description, 200)));
       }
     });
 };
@@ -29,23 +29,35 @@ export const remove: Register = (program, { settings, signal }) => {
     .argument('<collection>')
     .argument('[id...]')
     .option('--source <name>', 'delete the documents of this source')
-    .option('--all', 'delete the collection itself')
-    .action((collection: string, ids: string[], { source, all }: { source?: string; all?: boolean }) => {
-      const base = path`/v1/collections/${collection}`;
-      const targets = [
-        ...ids.map((id) => [id, base + path`/documents/${id}`]),
-        ...(source === undefined ? [] : [[`the source ${source}`, base + path`/sources/${source}`]]),
-        ...(all ? [[`the collection ${collection}`, base]] : []),
-      ] as [name: string, route: string][];
-      if (targets.length === 0)
-        throw new ShirabeError('invalid_request', 'Name the documents to delete, or give --source or --all.');
-      return withClient(settings(), signal, async (client) => {
-        for (const [name, route] of targets) {
-          await client.send('DELETE', route);
-          print(`Deleted ${oneLine(name, 1000)}.`);
+    .option('--all', 'delete the collection itself, with all its documents')
+    .option(...JSON_OPTION)
+    .action(
+      (
+        collection: string,
+        ids: string[],
+        { source, all, json }: { source?: string; all?: boolean; json?: boolean },
+      ) => {
+        const base = path`/v1/collections/${collection}`;
+        const targets = [
+          ...ids.map((id) => [id, base + path`/documents/${id}`]),
+          ...(source === undefined ? [] : [[`the source ${source}`, base + path`/sources/${source}`]]),
+          ...(all ? [[`the collection ${collection}`, base]] : []),
+        ] as [name: string, route: string][];
+        if (targets.length === 0 || (all && targets.length > 1)) {
+          throw new ShirabeError(
+            'invalid_request',
+            'Name the documents or the --source to delete, or give --all alone to delete the whole collection.',
+          );
         }
-      });
-    });
+        return withClient(settings(), signal, async (client) => {
+          for (const [name, route] of targets) {
+            await client.send('DELETE', route);
+            if (!json) print(`Deleted ${oneLine(name, 1000)}.`);
+          }
+          if (json) printJson({ deleted: targets.map(([name]) => name) });
+        });
+      },
+    );
 };
 
 export const jobs: Register = (program, { settings, signal }) => {

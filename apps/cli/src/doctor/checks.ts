@@ -78,10 +78,13 @@ const gateway: Examine = async (settings, signal) => {
   const lock = settings.url ? undefined : lockHome(settings.home);
   lock?.release();
   if (lock) return 'not running; each command hosts the services itself, and "shirabe up" keeps them up';
-  const collections = await withClient(settings, signal, (client) =>
-    client.all(Collection, '/v1/collections'),
-  );
-  return `${publicAddress(settings.url ?? hostAddress(settings.home) ?? '')} accepts the key and has ${count(collections.length, 'collection')}`;
+  // One request to each service behind it.
+  const collections = await withClient(settings, signal, async (client) => {
+    await client.send('POST', '/v1/grade', { answer: 'OK.', sources: [] });
+    await client.send('POST', '/v1/search', { query: 'test', k: 1 });
+    return client.all(Collection, '/v1/collections');
+  });
+  return `${publicAddress(settings.url ?? hostAddress(settings.home) ?? '')} accepts the key, reaches every service and has ${count(collections.length, 'collection')}`;
 };
 
 const textGoes: Examine = (settings) =>

@@ -69,7 +69,9 @@ export function afterAnswer(run: Run, rewrites: string[]): string {
 export function showHit(hit: Hit, rank: number): string {
   const lead = `${String(rank).padStart(3)}. `;
   const [heading, place = ''] = origin(lead, hit);
-  const body = plainText(hit.text.replace(/^#+ .*\n/, ''));
+  const body = plainText(hit.text.replace(/^#+ .*\n/, ''))
+    .trim()
+    .replace(/(\|.*)\n+/g, '$1; ');
   return [
     heading,
     `${place}${styled('dim', ` · ${hit.score.toFixed(2)}`)}`,

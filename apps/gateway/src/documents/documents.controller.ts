@@ -10,20 +10,18 @@ import {
   Req,
   type StreamableFile,
 } from '@nestjs/common';
-import { ApiOperation, ApiResponse, ApiTags, type ApiOperationOptions } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import {
   Document,
   DocumentPatch,
   DocumentSummary,
   JobAccepted,
-  NewDocuments,
   pageOf,
   PageQuery,
   type Page,
 } from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
 import type { FastifyRequest } from 'fastify';
-import { z } from 'zod';
 import { CurrentCall } from '../http/call.ts';
 import { Operation } from '../http/operation.ts';
 import { PathName } from '../http/params.ts';
@@ -31,35 +29,6 @@ import { Services } from '../services.ts';
 import { DocumentsService } from './documents.service.ts';
 
 export const DOCUMENTS_ROUTE = '/v1/collections/:name/documents';
-
-const binary = { type: 'string', format: 'binary' };
-const text = (description: string) => ({ type: 'string', description });
-
-/** Nest derives a body's schema for one media type only, and this route takes two. */
-const uploadBody = {
-  required: true,
-  content: {
-    'application/json': { schema: z.toJSONSchema(NewDocuments, { target: 'openapi-3.0', io: 'input' }) },
-    'multipart/form-data': {
-      schema: {
-        type: 'object',
-        description: 'Give a field once for all the files, or once for each in order.',
-        required: ['file'],
-        properties: {
-          file: { type: 'array', items: binary },
-          id: text("The file's name unless given."),
-          title: text("The file's own unless given."),
-          url: text('Where citations link to.'),
-          source: text('The folder or repository that it came from.'),
-          modified_at: text('ISO 8601.'),
-          metadata: text('A JSON object.'),
-          groups: text('Names with commas between them, or a JSON list. It holds for all the files.'),
-          encoding: text('For a text file that is not UTF-8, such as shift_jis.'),
-        },
-      },
-    },
-  },
-} as ApiOperationOptions['requestBody'];
 
 @ApiTags('documents')
 @Controller(DOCUMENTS_ROUTE)
@@ -70,7 +39,6 @@ export class DocumentsController {
   ) {}
 
   @Post()
-  @ApiOperation({ requestBody: uploadBody }, { overrideExisting: false })
   @Operation('Add or replace documents', 202, JobAccepted)
   addDocuments(
     @PathName('name') collection: string,
@@ -102,10 +70,6 @@ export class DocumentsController {
 
   @Get(':id/file')
   @Header('x-content-type-options', 'nosniff')
-  @ApiResponse({
-    status: 200,
-    content: { 'application/octet-stream': { schema: binary }, 'text/plain': { schema: binary } },
-  })
   @Operation('Download the original', 200)
   getFile(
     @PathName('name') collection: string,

@@ -53,17 +53,15 @@ function jsonField(name: string, value: unknown): unknown {
   }
 }
 
+function groupsIn(value: unknown): unknown {
+  const isNames = typeof value === 'string' && !value.startsWith('[');
+  return isNames ? value.split(',').map((group) => group.trim()) : jsonField('groups', value);
+}
+
 /** A field given once holds for every file, and one given as often as there are files goes to each in order. */
 function fieldsOf(form: Map<string, unknown[]>, at: number, files: number): Record<string, unknown> {
   const entries = [...form].map(([name, values]): [string, unknown] => {
-    if (name === 'groups') {
-      const lists = values.map((value) =>
-        typeof value === 'string' && !value.startsWith('[')
-          ? value.split(',').map((group) => group.trim())
-          : jsonField(name, value),
-      );
-      return [name, lists.flat()];
-    }
+    if (name === 'groups' && files === 1) return [name, values.flatMap(groupsIn)];
     if (values.length !== files && (values.length > 1 || name === 'id')) {
       throw new ShirabeError(
         'invalid_request',
@@ -71,6 +69,7 @@ function fieldsOf(form: Map<string, unknown[]>, at: number, files: number): Reco
       );
     }
     const value = values[values.length === 1 ? 0 : at];
+    if (name === 'groups') return [name, groupsIn(value)];
     if (value === '') return [name, undefined];
     return [name, name === 'metadata' ? jsonField(name, value) : value];
   });

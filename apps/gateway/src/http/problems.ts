@@ -18,7 +18,7 @@ function asOurs(error: unknown, { method, url, routeOptions }: FastifyRequest): 
   if (status === 404)
     return new ShirabeError(
       'not_found',
-      `There is no route ${method} ${url.slice(0, 200)}. /docs lists them.`,
+      `There is no route ${method} ${url.slice(0, 200)}. /docs lists them; a "/" inside an id is written %2F.`,
     );
   if (status === 413)
     return new ShirabeError(

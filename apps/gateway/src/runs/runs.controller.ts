@@ -1,5 +1,5 @@
 import { Controller, Get, Headers, Post, Query, Res } from '@nestjs/common';
-import { ApiHeader, ApiResponse, ApiTags } from '@nestjs/swagger';
+import { ApiHeader, ApiTags } from '@nestjs/swagger';
 import { label, pageOf, PageQuery, parseOrRefuse, Run, type Page } from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
 import type { FastifyReply } from 'fastify';
@@ -38,7 +38,6 @@ export class RunsController {
 
   @Get(':id/events')
   @ApiHeader({ name: 'last-event-id', required: false, description: 'The stream starts after this event.' })
-  @ApiResponse({ status: 200, content: { 'text/event-stream': { schema: { type: 'string' } } } })
   @Operation("Rejoin a run's stream", 200)
   runEvents(
     @PathName('id') id: string,
