@@ -24,7 +24,7 @@ export function writtenAnswers(deployment: Deployment) {
 
   /** A reply that stops after its first chunk until it is let go. */
   function paused(first: string, rest = '') {
-    const { promise, resolve } = Promise.withResolvers<void>();
+    const { promise, resolve } = Promise.withResolvers();
     async function* chunks() {
       yield first;
       await promise;

@@ -2,11 +2,13 @@ import { setTimeout } from 'node:timers/promises';
 
 /** Tries until the check stops throwing. The bound is only there to end a test that would hang. */
 export async function eventually<Result>(check: () => Result | Promise<Result>): Promise<Result> {
-  for (const started = Date.now(); ; await setTimeout(50)) {
+  const until = Date.now() + 50_000;
+  for (;;) {
     try {
       return await check();
     } catch (error) {
-      if (Date.now() - started > 50_000) throw error;
+      if (Date.now() > until) throw error;
     }
+    await setTimeout(50);
   }
 }
