@@ -25,3 +25,14 @@ test('a word that one collection has is kept, even if another has a near one', a
   const corrections = await correctSpelling('Restrat the kubelet', async () => spellings);
   expect(respell('Restrat the kubelet', corrections)).toBe('Restart the kubelet');
 });
+
+test('of two spellings that are equally near, the one on the subject wins over the commoner', async () => {
+  const spell = async () => [
+    { word: 'mutal', spelling: 'metal', distance: 1, frequency: 50 },
+    { word: 'mutal', spelling: 'mutual', distance: 1, frequency: 3 },
+  ];
+  expect((await correctSpelling('mutal TLS', spell, 'Mutual TLS needs two certificates.')).get('mutal')).toBe(
+    'mutual',
+  );
+  expect((await correctSpelling('mutal TLS', spell)).get('mutal')).toBe('metal');
+});

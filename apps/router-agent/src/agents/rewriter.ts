@@ -1,5 +1,5 @@
 import { limits, type Passage } from '@shirabe/contracts';
-import { contentWords, isEnglishWord, questionKeywords } from '@shirabe/language';
+import { contentWords, isEnglishWord, questionKeywords, spellableWords } from '@shirabe/language';
 import { predict, signature } from '@shirabe/models';
 import { z } from 'zod';
 import { clipQuestion, type Model } from './model.ts';
@@ -15,14 +15,17 @@ const MOST_WORDS = 20;
 /**
  * Corrects a word only if it is neither English nor in the documents. "Salary" is not a misspelling of
  * "salivary" just because the documents never mention pay, and correcting it would answer another question.
+ * Between spellings that are equally near, one in `nearby`, the text that the rest of the question found, wins.
  */
-export async function correctSpelling(text: string, spell: Spell): Promise<Map<string, string>> {
+export async function correctSpelling(text: string, spell: Spell, nearby = ''): Promise<Map<string, string>> {
   const typed = [...new Set(text.match(plainWord)?.map((word) => word.toLowerCase()))];
   const unknown = typed.filter((word) => !isEnglishWord(word)).slice(0, MOST_WORDS);
   if (unknown.length === 0) return new Map();
 
+  const nearbyWords = new Set(spellableWords(nearby));
+  const isNearby = ({ spelling }: { spelling: string }) => Number(nearbyWords.has(spelling));
   const spellings = (await spell(unknown)).sort(
-    (a, b) => a.distance - b.distance || b.frequency - a.frequency,
+    (a, b) => a.distance - b.distance || isNearby(b) - isNearby(a) || b.frequency - a.frequency,
   );
   return new Map(
     unknown.flatMap((word): [string, string][] => {

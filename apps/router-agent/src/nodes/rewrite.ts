@@ -22,8 +22,14 @@ export const rewrite: Node = async ({ question, queries, rewrites }, context) =>
   const failed = queries.filter(({ answerable }) => !answerable);
   const kept = queries.filter(({ answerable }) => answerable);
 
-  const corrections = await correctSpelling(failed.map(({ text }) => text).join(' '), (words) =>
-    library.spell(words),
+  const found = await library.passages(
+    failed.flatMap(({ results = [] }) => results.flatMap(({ matches }) => matches)),
+  );
+  const asked = failed.map(({ text }) => text).join(' ');
+  const corrections = await correctSpelling(
+    asked,
+    (words) => library.spell(words),
+    found.map((passage) => passage?.text).join(' '),
   );
   if (corrections.size > 0) {
     const standalone = respell(question, corrections);
@@ -38,7 +44,7 @@ export const rewrite: Node = async ({ question, queries, rewrites }, context) =>
     };
   }
 
-  const rephrased = await chat.attempt((model) => rephrase(model, failed.map(({ text }) => text).join(' ')));
+  const rephrased = await chat.attempt((model) => rephrase(model, asked));
   const next = rephrased
     ? rephrased.map((text) => ({ text }))
     : await Promise.all(failed.map((query) => withAddedTerms(query, context)));

@@ -94,7 +94,7 @@ export const ragMessages = {
   ),
   /** Those of the passages that are still current and that the caller may read. */
   passages: message(z.object({ ids: z.array(z.int()) }), z.array(Passage)),
-  /** For each word, the nearest spelling in what the caller may read: itself at distance 0 if it is there. */
+  /** For each word, the nearest spellings in what the caller may read: itself at distance 0 if it is there. */
   spell: message(
     z.object({ collections: z.array(z.string()), words: z.array(z.string()) }),
     z.array(z.object({ word: z.string(), spelling: z.string(), distance: z.number(), frequency: z.int() })),

@@ -21,7 +21,7 @@ function slips(word: string, spelling: string): number {
   return steps > 0 && [...word].sort().join() === [...spelling].sort().join() ? steps - 0.5 : steps;
 }
 
-/** For each word, the nearest and then the commonest spelling in the passages in scope. */
+/** For each word, the nearest spellings in the passages in scope. */
 export async function spell(
   db: Database,
   { scope, words }: { scope: Lookup['scope']; words: string[] },
@@ -45,10 +45,9 @@ export async function spell(
     const counted: Spelling[] = [];
     for (const one of near)
       counted.push({ ...one, frequency: await index.countWord(one.spelling, scope, COUNT_UP_TO) });
-    const [best] = counted
-      .filter(({ frequency }) => frequency > 0)
-      .sort((a, b) => a.distance - b.distance || b.frequency - a.frequency);
-    if (best) spellings.push(best);
+    const present = counted.filter(({ frequency }) => frequency > 0);
+    const nearest = Math.min(...present.map(({ distance }) => distance));
+    spellings.push(...present.filter(({ distance }) => distance === nearest));
   }
   return spellings;
 }
