@@ -1,11 +1,13 @@
 import { beforeAll, describe } from '@jest/globals';
 import { describeWith, natsServer } from '@shirabe/testing';
 import { deploy, type Mode } from './harness/deployment.ts';
+import { scriptedModel } from './harness/scripted-model.ts';
 import { answers } from './suite/answers.ts';
 import { addCorpus } from './suite/corpus.ts';
 import { documents } from './suite/documents.ts';
 import { faults } from './suite/faults.ts';
 import { refusals } from './suite/refusals.ts';
+import { runs } from './suite/runs.ts';
 import { writtenAnswers } from './suite/written-answers.ts';
 
 function suite(mode: Mode) {
@@ -15,7 +17,11 @@ function suite(mode: Mode) {
   describe('ingestion', () => documents(deployment.api));
   describe('questions', () => answers(deployment.api));
   faults(deployment);
-  writtenAnswers(deployment);
+  describe('with a chat model', () => {
+    const model = scriptedModel(deployment);
+    writtenAnswers(deployment.api, model);
+    runs(deployment, model);
+  });
 }
 
 describe('in one process', () => suite('one process'));

@@ -2,7 +2,7 @@ import type { Api } from '../harness/api.ts';
 
 // Made-up documents.
 
-export const billing = {
+const billing = {
   id: 'runbooks/billing.md',
   title: 'Billing runbook',
   text: `# Billing runbook
@@ -17,6 +17,12 @@ ERR_CONN_42 means that the payment provider closed the connection. It was fixed 
   metadata: { team: 'billing', tags: ['payments', 'oncall'] },
   modified_at: '2026-03-01T00:00:00Z',
 };
+
+// A question on it, its quoted answer, and two faithful sentences for a model to write.
+export const QUESTION = 'How many times is a failed charge retried?';
+export const QUOTE = 'A failed charge is retried 5 times [1].';
+export const RETRIES = 'Failed charges are retried five times [1].';
+export const WAIT = 'The wait doubles after each attempt [1].';
 
 const development = [
   billing,

@@ -54,7 +54,7 @@ async function newCollection() {
 beforeAll(async () => {
   db = openSqlite(databasePath);
   await migrate(db);
-  const log = createLog('error');
+  const log = createLog('silent');
   const embedder = createEmbedder(EmbeddingSettings.parse({ model: 'none' }), { cache: '' });
   service = await startService(
     RagModule.register({ service: 'test', description: '' }, { db, databasePath, embedder, log }),
