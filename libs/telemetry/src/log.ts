@@ -2,8 +2,7 @@ import { destination, pino, stdTimeFunctions, type Logger } from 'pino';
 
 export type Log = Logger;
 
-export const logLevels = ['silent', 'error', 'warn', 'info', 'debug'] as const;
-export type LogLevel = (typeof logLevels)[number];
+export type LogLevel = 'silent' | 'error' | 'warn' | 'info' | 'debug';
 
 /** JSON lines on standard error, which leaves standard output to a command's own result. */
 export function createLog(level: LogLevel): Log {
