@@ -23,6 +23,8 @@ const statusByCode = {
 
 export type ProblemCode = keyof typeof statusByCode;
 
+export const PROBLEM_TYPE = 'application/problem+json';
+
 export const Problem = z
   .object({
     type: z.string(),

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { ShirabeError, toProblem } from '@shirabe/contracts';
+import { PROBLEM_TYPE, ShirabeError, toProblem } from '@shirabe/contracts';
 import type { RunningService } from '@shirabe/messaging';
 import type { Probes } from '@shirabe/telemetry';
 
@@ -22,9 +22,7 @@ export async function startProbeServer(
       (body) => response.writeHead(200, { 'content-type': probe?.contentType }).end(body),
       (error: unknown) => {
         const problem = toProblem(error);
-        response
-          .writeHead(problem.status, { 'content-type': 'application/problem+json' })
-          .end(JSON.stringify(problem));
+        response.writeHead(problem.status, { 'content-type': PROBLEM_TYPE }).end(JSON.stringify(problem));
       },
     );
   });

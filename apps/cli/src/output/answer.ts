@@ -1,9 +1,9 @@
-import type { Citation, Degradation, Hit, Run } from '@shirabe/contracts';
+import { headingTrail, type Citation, type Degradation, type Hit, type Run } from '@shirabe/contracts';
 import { plainText } from '@shirabe/language';
 import { count, indented, inert, oneLine, styled } from './terminal.ts';
 
 function origin(lead: string, { title, location, collection, document_id, url }: Hit | Citation): string[] {
-  const headings = [...new Set([title, ...(location.heading?.split(' > ') ?? [])])].join(' › ');
+  const headings = headingTrail(title, location).join(' › ');
   const place = [collection, document_id, ...(url ? [url] : [])].join(' · ');
   return [
     indented(lead, styled('bold', oneLine(headings, 200))),

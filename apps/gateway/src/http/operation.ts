@@ -1,7 +1,7 @@
 import { applyDecorators, HttpCode } from '@nestjs/common';
 import { ApiBearerAuth, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import { PROBLEM_TYPE } from '@shirabe/contracts';
 import type { z } from 'zod';
-import { PROBLEM_TYPE } from './problems.ts';
 
 /** Gives a route under /v1 its status and its entry in the OpenAPI document. */
 export function Operation(summary: string, status: number, reply?: z.ZodType): MethodDecorator {

@@ -1,10 +1,15 @@
 import type { Socket } from 'node:net';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
-import { formatBytes, messageOf, ShirabeError, toProblem, type Problem } from '@shirabe/contracts';
+import {
+  formatBytes,
+  messageOf,
+  PROBLEM_TYPE,
+  ShirabeError,
+  toProblem,
+  type Problem,
+} from '@shirabe/contracts';
 import type { Log } from '@shirabe/telemetry';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-
-export const PROBLEM_TYPE = 'application/problem+json';
 
 function statusOf(error: unknown): number {
   if (error instanceof HttpException) return error.getStatus();

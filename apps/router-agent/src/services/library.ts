@@ -1,5 +1,6 @@
 import {
   hasCode,
+  headingTrail,
   messageOf,
   type Degradation,
   type Filter,
@@ -106,7 +107,7 @@ export class Library {
 
   #keep(service: string, passage: Passage): void {
     const { id, title, location, document_key, version } = passage;
-    const context = [...new Set([title, ...(location.heading?.split(' > ') ?? [])])].join(' > ');
+    const context = headingTrail(title, location).join(' > ');
     this.#read.set(id, { ...passage, context, source: { service, document_key, version } });
   }
 

@@ -93,3 +93,8 @@ export const Location = z
   })
   .meta({ id: 'Location' });
 export type Location = z.infer<typeof Location>;
+
+/** The title, then the headings above a location. A title that is also the first heading stands once. */
+export function headingTrail(title: string, { heading }: Location): string[] {
+  return [...new Set([title, ...(heading?.split(' > ') ?? [])])];
+}

@@ -2,6 +2,7 @@ import { hasCode } from '@shirabe/contracts';
 import { batches, type Database, type LeasedJob } from '@shirabe/database';
 import { TOKENIZER } from '@shirabe/language';
 import type { Rag } from '../rag.ts';
+import { embeddingOfPassage } from './embeddings.ts';
 import {
   ensureKeywordIndex,
   ensureVectorIndex,
@@ -69,12 +70,7 @@ async function fillVectors({ db, embedder }: Rag, job: LeasedJob, target: Target
   for (const ids of batches(await missingFrom(db, { ...target, kind: 'vector', indexId: index.id }), 32)) {
     const passages = await db
       .selectFrom('passages')
-      .leftJoin('embeddings', (join) =>
-        join
-          .onRef('embeddings.collection_id', '=', 'passages.collection_id')
-          .onRef('embeddings.text_hash', '=', 'passages.text_hash')
-          .on('embeddings.model', '=', model.id),
-      )
+      .leftJoin('embeddings', (join) => join.on(embeddingOfPassage(model.id)))
       .select(['passages.id', 'passages.text_hash', 'passages.search_text', 'embeddings.vector'])
       .where('passages.id', 'in', ids)
       .execute();

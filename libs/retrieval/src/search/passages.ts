@@ -1,6 +1,7 @@
 import type { Location, Passage } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
 import { passagesIn, type Scope } from '../documents/scope.ts';
+import { embeddingOfPassage } from '../indexes/embeddings.ts';
 
 export interface StoredPassage {
   passage: Passage;
@@ -17,12 +18,7 @@ export async function loadPassages(
   model = '',
 ): Promise<StoredPassage[]> {
   const rows = await passagesIn(db, { ...scope, collectionId: undefined })
-    .leftJoin('embeddings', (join) =>
-      join
-        .onRef('embeddings.collection_id', '=', 'passages.collection_id')
-        .onRef('embeddings.text_hash', '=', 'passages.text_hash')
-        .on('embeddings.model', '=', model),
-    )
+    .leftJoin('embeddings', (join) => join.on(embeddingOfPassage(model)))
     .select([
       'passages.id',
       'passages.text',

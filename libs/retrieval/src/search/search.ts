@@ -97,12 +97,11 @@ async function withEvidence(
   const { scope, query, embedded, tuning } = lookup;
   const scores = new Map(candidates.map(({ passage_id, score }) => [passage_id, score]));
   const stored = await loadPassages(db, scope, [...scores.keys()], embedded?.model);
+  const readsQuery = embedded?.languages.includes(languageOf(query));
   return stored.map(({ passage, searchText, vector }) => {
     // A model finds all text of a language that it lacks alike, so its similarity is then no evidence.
     const isReadable =
-      embedded &&
-      vector &&
-      [query, passage.text].every((text) => embedded.languages.includes(languageOf(text)));
+      embedded && vector && readsQuery && embedded.languages.includes(languageOf(passage.text));
     const similarity = isReadable ? cosine(embedded.vector, toVector(vector)) : null;
     return {
       passage,
