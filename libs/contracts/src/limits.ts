@@ -1,11 +1,21 @@
 const MEBIBYTE = 1024 * 1024;
 
-/** What Shirabe accepts. Input past one of these is refused before any work starts. */
+/** What Shirabe accepts. Input past one of these is refused as soon as that can be told. */
 export const limits = {
   /** Any request but an upload. It leaves room for the envelope in a 1 MB NATS message. */
   requestBytes: 768 * 1024,
-  uploadBytes: 64 * MEBIBYTE,
-  documentBytes: 32 * MEBIBYTE,
+  uploadBytes: 128 * MEBIBYTE,
+  documentBytes: 100 * MEBIBYTE,
+  /** What the parts of an Office file that hold text may inflate to. Its pictures are never unpacked. */
+  unpackedBytes: 512 * MEBIBYTE,
+  /** Of a PDF, or the slides of a presentation. */
+  pages: 10_000,
+  /** The text extracted from one document. */
+  textCharacters: 50_000_000,
+  /** For one document, from when its own reading starts. */
+  parseSeconds: 300,
+  /** The resident memory of a process that reads documents. */
+  parserMemoryBytes: 2048 * MEBIBYTE,
   documentsPerUpload: 10_000,
   questionCharacters: 8_000,
   historyTurns: 200,
