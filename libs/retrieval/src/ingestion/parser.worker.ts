@@ -23,6 +23,8 @@ export interface Parsed {
   text: string;
   metadata: Metadata;
   passages: { text: string; location: Location; searchText: string; hash: string }[];
+  /** What was left out of a document that could be read, such as pages with no text. */
+  warnings: { code: string; detail: string }[];
 }
 
 const counters = new Map<string, Promise<(text: string) => number>>();
@@ -52,6 +54,7 @@ async function parse(request: ParseRequest): Promise<Parsed | Problem> {
       text: document.text,
       metadata: document.metadata,
       passages,
+      warnings: [],
     };
   } catch (error) {
     return toProblem(error);
