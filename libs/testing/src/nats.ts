@@ -1,42 +1,53 @@
-import { spawn } from 'node:child_process';
-import { createInterface } from 'node:readline';
-import { findProgram, missingProgram, type Program } from './programs.ts';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Certificates } from './certificates.ts';
+import { freePort } from './free-port.ts';
+import { requireProgram, type Program } from './programs.ts';
+import { startServer, type RunningServer } from './server.ts';
 
 export const natsServer: Program = {
   command: 'nats-server',
   install: 'sudo apt-get install nats-server (Debian), or brew install nats-server (macOS)',
 };
 
-export interface RunningNats {
-  url: string;
-  stop: () => Promise<void>;
+export interface NatsOptions {
+  user?: string;
+  password?: string;
+  token?: string;
+  tls?: Certificates;
+  /** Clients must show a certificate from the same CA. */
+  verifyClients?: boolean;
+  /** More settings, as nats-server's own file has them. */
+  config?: Record<string, unknown>;
+  /** To take the place of a server that has stopped. */
+  port?: number;
 }
 
-/** Starts a real nats-server on a loopback port of its own choosing, and waits until it listens. */
-export async function startNats(): Promise<RunningNats> {
-  const path = findProgram(natsServer.command);
-  if (!path) throw new Error(missingProgram(natsServer));
+export type RunningNats = RunningServer;
 
-  const server = spawn(path, ['--addr', '127.0.0.1', '--port', '-1'], {
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  const closed = new Promise((resolve) => server.once('close', resolve));
-  const address = await new Promise<string>((resolve, reject) => {
-    const log: string[] = [];
-    createInterface(server.stderr).on('line', (line) => {
-      log.push(line);
-      const listening = /Listening for client connections on (\S+)/.exec(line)?.[1];
-      if (listening) resolve(listening);
-    });
-    server.once('error', reject);
-    server.once('close', () => reject(new Error(`nats-server ended before it listened:\n${log.join('\n')}`)));
-  });
-
-  return {
-    url: `nats://${address}`,
-    async stop() {
-      server.kill();
-      await closed;
+/** Starts a real nats-server on loopback. Its URL holds no credentials. */
+export async function startNats(options: NatsOptions = {}): Promise<RunningNats> {
+  const { user, password, token, tls, verifyClients, config } = options;
+  const command = requireProgram(natsServer);
+  const listen = `127.0.0.1:${options.port ?? (await freePort())}`;
+  const settings = {
+    listen,
+    authorization: (user ?? token) && { user, password, token },
+    tls: tls && {
+      cert_file: tls.certFile,
+      key_file: tls.keyFile,
+      ca_file: tls.caFile,
+      verify: verifyClients,
     },
+    ...config,
   };
+  return startServer(`${tls ? 'tls' : 'nats'}://${listen}`, (folder) => {
+    writeFileSync(join(folder, 'nats.conf'), JSON.stringify(settings, undefined, 2));
+    return {
+      command,
+      args: ['--config', 'nats.conf'],
+      stopSignal: 'TERM',
+      isReady: (log) => log.includes('Listening for client connections'),
+    };
+  });
 }

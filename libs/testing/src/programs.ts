@@ -1,5 +1,6 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
+import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join, resolve } from 'node:path';
 import type * as jest from '@jest/globals';
 
 // Jest's injected globals, because importing '@jest/globals' throws in a benchmark that uses this library.
@@ -21,10 +22,26 @@ function isExecutable(path: string): boolean {
   }
 }
 
-/** Looks on PATH, then in /usr/sbin, where Debian puts servers and which only root has on PATH. */
+/** Filled by scripts/install-test-servers.sh. */
+const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'shirabe/tools/bin');
+
+/** Debian keeps these off a user's PATH. */
+function debianFolders(): string[] {
+  const postgres = '/usr/lib/postgresql';
+  const versions = existsSync(postgres) ? readdirSync(postgres).sort((a, b) => Number(b) - Number(a)) : [];
+  return ['/usr/sbin', ...versions.map((version) => join(postgres, version, 'bin'))];
+}
+
+/** Looks in the tools folder, whose versions are pinned, then on PATH, then where Debian puts servers. */
 export function findProgram(command: string): string | undefined {
-  const folders = [...(process.env.PATH?.split(delimiter) ?? []), '/usr/sbin'];
+  const folders = [TOOLS, ...(process.env.PATH?.split(delimiter) ?? []), ...debianFolders()];
   return folders.map((folder) => resolve(folder, command)).find(isExecutable);
+}
+
+export function requireProgram(program: Program): string {
+  const path = findProgram(program.command);
+  if (!path) throw new Error(missingProgram(program));
+  return path;
 }
 
 export function missingProgram({ command, install }: Program): string {
