@@ -7,8 +7,10 @@ export type {
   EmbedderOptions,
   EmbedderState,
   EmbeddingModel,
+  OnWait,
 } from './embedding/embedder.ts';
-export { createEmbedder } from './embedding/local.ts';
+export { createEmbedder, createEmbedders, type Embedders } from './embedding/embedders.ts';
+export { isSameModel } from './embedding/fingerprint.ts';
 export { loadTokenCounter, type TokenizerFiles } from './embedding/tokenizer.ts';
 export { predict } from './signatures/predict.ts';
 export { promptTokens } from './signatures/prompt.ts';

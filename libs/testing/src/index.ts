@@ -7,3 +7,4 @@ export { describeWith, findProgram, type Program } from './programs.ts';
 export * from './chat-server.ts';
 export { eventually } from './eventually.ts';
 export { scratchFolder } from './scratch-folder.ts';
+export * from './embedding-server.ts';

@@ -7,10 +7,18 @@ export interface EmbeddingModel {
   name: string;
   dimensions: number;
   languages: Language[];
-  tokenizer: TokenizerFiles;
+  /** A server's is unknown, so its passages are cut by estimate. */
+  tokenizer?: TokenizerFiles;
   /** The longest passage that is read whole: the window, less special tokens and the passage prefix. */
   maxTokens: number;
+  /** `offset + scale * cosine` is on the default model's scale, which the evidence weights are fitted to. */
+  similarity: { offset: number; scale: number };
+  /** A server can change the model behind a name. This is its vector for a fixed text, for `isSameModel`. */
+  fingerprint?: Float32Array;
 }
+
+/** Told why passages wait for a server, and `null` when they go on. */
+export type OnWait = (reason: string | null) => void;
 
 export type EmbedderState =
   | { status: 'ready'; model: EmbeddingModel }
@@ -28,7 +36,8 @@ export interface Embedder {
   settled(): Promise<EmbedderState>;
   /** Goes ahead of any passages that are waiting. */
   embedQuery(text: string): Promise<Float32Array>;
-  embedPassages(texts: string[], signal?: AbortSignal): Promise<Float32Array[]>;
+  /** A passage longer than the window gets the mean of its windows. A rate limit is waited out. */
+  embedPassages(texts: string[], signal?: AbortSignal, onWait?: OnWait): Promise<Float32Array[]>;
   close(): Promise<void>;
 }
 
@@ -42,6 +51,8 @@ export interface DownloadProgress {
 export interface EmbedderOptions {
   /** The folder that downloaded models are kept in. Processes may share it. */
   cache: string;
+  /** Where messages say that the model's settings are, such as `embedding_models.large`; `embedding` if left out. */
+  section?: string;
   onProgress?: (progress: DownloadProgress) => void;
   onChange?: (state: EmbedderState) => void;
   /** The wait after a first failure to load. It doubles with each further one. */

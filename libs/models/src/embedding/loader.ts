@@ -31,6 +31,7 @@ function describe(
     name: model,
     languages,
     tokenizer: { json: join(folder, 'tokenizer.json'), config: join(folder, 'tokenizer_config.json') },
+    similarity: { offset: 0, scale: 1 },
     ...shape,
   };
 }

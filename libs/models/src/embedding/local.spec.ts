@@ -10,7 +10,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/glob
 import { EmbeddingSettings } from '@shirabe/contracts';
 import envPaths from 'env-paths';
 import type { DownloadProgress, Embedder, EmbedderOptions, EmbeddingModel } from './embedder.ts';
-import { createEmbedder } from './local.ts';
+import { createEmbedder } from './embedders.ts';
 import { loadTokenCounter } from './tokenizer.ts';
 
 const defaults = EmbeddingSettings.parse({});
@@ -114,7 +114,7 @@ describe('embedding', () => {
       `${full} dog`,
       full.replace('cat', 'dog'),
     ]);
-    expect([maxTokens, (await loadTokenCounter(tokenizer))(full)]).toEqual([28, 28]);
+    expect([maxTokens, tokenizer && (await loadTokenCounter(tokenizer))(full)]).toEqual([28, 28]);
     expect(over).toEqual(fits);
     expect(other).not.toEqual(fits);
     expect(id).not.toBe(model.id);
@@ -159,7 +159,7 @@ describe("the model's process", () => {
   });
 
   it('does not outlive a parent that is killed', async () => {
-    const script = `import { createEmbedder } from '${new URL('local.ts', import.meta.url).href}';
+    const script = `import { createEmbedder } from '${new URL('embedders.ts', import.meta.url).href}';
       console.log((await createEmbedder(...${JSON.stringify([defaults, { cache: userCache }])}).settled()).status);`;
     const parent = spawn(process.execPath, ['--input-type=module', '-e', script]);
     await once(parent.stdout, 'data');

@@ -9,7 +9,7 @@ const NO_MODEL =
   'There is no embedding model. Set embedding.model to search by meaning as well as by keyword.';
 
 /** Embeds with an ONNX model in a child process, and starts to load it at once. */
-export function createEmbedder(settings: EmbeddingSettings, options: EmbedderOptions): Embedder {
+export function createLocalEmbedder(settings: EmbeddingSettings, options: EmbedderOptions): Embedder {
   const loader = startLoader(settings, options);
   const queue = new PQueue({ concurrency: 1 });
   const queries = new LRUCache<string, Promise<Float32Array>>({ max: QUERIES_KEPT });
