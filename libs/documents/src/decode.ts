@@ -26,7 +26,16 @@ function unknownEncoding(problem: string, cause?: unknown): ShirabeError {
   );
 }
 
-/** Bytes as text that is NFC, with LF line ends and no BOM or NUL. A BOM overrules `encoding`. */
+/** NFC, with LF line ends and no BOM, NUL or half of a surrogate pair. */
+export function normalizeText(text: string): string {
+  return text
+    .replace(/[\0\uFEFF]/g, '')
+    .replace(/\r\n?/g, '\n')
+    .toWellFormed()
+    .normalize('NFC');
+}
+
+/** Bytes as normalised text. A BOM overrules `encoding`. */
 export function decodeText(bytes: Uint8Array, encoding = 'utf-8'): string {
   const text = decode(bytes, getBOMEncoding(bytes) ?? encoding);
   // Binary data and UTF-16 with no BOM can be valid UTF-8, and any bytes are valid windows-1252.
@@ -35,8 +44,5 @@ export function decodeText(bytes: Uint8Array, encoding = 'utf-8'): string {
       `Read as ${encoding}, the file is full of control characters, so it is binary or in another encoding`,
     );
   }
-  return text
-    .replace(/[\0\uFEFF]/g, '')
-    .replace(/\r\n?/g, '\n')
-    .normalize('NFC');
+  return normalizeText(text);
 }

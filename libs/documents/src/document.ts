@@ -7,14 +7,36 @@ export interface Fence extends Span {
   mark: string;
 }
 
+/** A Markdown table: a line for the header, a rule, then a line for each row. */
+export interface Table extends Span {
+  /** Where the line after the rule starts. */
+  bodyStart: number;
+  /** Each row's number in its sheet. A table that has them ends its section. */
+  rowNumbers?: number[];
+}
+
+/** Where a stretch stands in its file. Pages and slides count from 1. */
+export interface Place {
+  page?: number;
+  slide?: number;
+  sheet?: string;
+}
+
 /** A stretch of a document that no passage leaves. */
 export interface Section extends Span {
   /** Where its own heading ends; `start` if it has none. */
   bodyStart: number;
   /** The headings above it, outermost first, as plain text. */
   headings: string[];
-  page: number | null;
+  place: Place;
   fences: Fence[];
+  tables: Table[];
+}
+
+/** Something in a file that was left out, though the rest was read. */
+export interface Warning {
+  code: string;
+  detail: string;
 }
 
 export interface ReadDocument {
@@ -24,6 +46,11 @@ export interface ReadDocument {
   metadata: Metadata;
   /** In order, and together the whole text. */
   sections: Section[];
+  warnings: Warning[];
+  /** For each line of the text, the line of the file that it comes from. Only formats read by line have them. */
+  lines?: number[];
+  /** Set when the whole text is code or data, in which nothing is Markdown. */
+  isCode?: boolean;
 }
 
 export interface ReaderOptions {

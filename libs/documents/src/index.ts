@@ -1,4 +1,4 @@
-export type { ReadDocument, Section } from './document.ts';
+export type { ReadDocument, Section, Warning } from './document.ts';
 export * from './estimate-tokens.ts';
 export { isSupported, supportedExtensions } from './formats.ts';
 export * from './passages.ts';

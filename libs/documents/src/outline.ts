@@ -14,7 +14,7 @@ export interface Outline {
 }
 
 // Every passage below a heading or inside a fence repeats these.
-const LONGEST_HEADING = 200;
+export const LONGEST_HEADING = 200;
 const LONGEST_FENCE_MARK = 20;
 
 function blockParser(html: boolean): InstanceType<typeof MarkdownIt> {
@@ -52,7 +52,15 @@ export function sectionsOf(text: string, { headings, fences }: Outline): Section
   const firstHeading = headings[0]?.start ?? text.length;
   const sections: Section[] = [];
   if (firstHeading > 0) {
-    sections.push({ start: 0, bodyStart: 0, end: firstHeading, headings: [], page: null, fences: [] });
+    sections.push({
+      start: 0,
+      bodyStart: 0,
+      end: firstHeading,
+      headings: [],
+      place: {},
+      fences: [],
+      tables: [],
+    });
   }
   let path: Heading[] = [];
   headings.forEach((heading, index) => {
@@ -62,8 +70,9 @@ export function sectionsOf(text: string, { headings, fences }: Outline): Section
       bodyStart: heading.end,
       end: headings[index + 1]?.start ?? text.length,
       headings: path.map((above) => above.text),
-      page: null,
+      place: {},
       fences: [],
+      tables: [],
     });
   });
   let at = 0;

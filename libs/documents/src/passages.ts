@@ -61,7 +61,7 @@ export function splitPassages(document: ReadDocument, options: SplitOptions): Pa
       return [
         {
           text: document.text.slice(span.start, span.end),
-          location: { ...span, heading, page: section.page },
+          location: { ...span, heading, page: null, ...section.place },
           searchText: `${context.text}\n${plain}`.trim(),
         },
       ];

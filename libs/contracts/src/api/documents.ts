@@ -84,12 +84,28 @@ export const Document = DocumentSummary.extend({
 }).meta({ id: 'Document' });
 export type Document = z.infer<typeof Document>;
 
+const Range = z
+  .object({
+    first: z.int().describe('Counted from 1.'),
+    last: z.int(),
+    numbers: z
+      .array(z.int())
+      .optional()
+      .describe("Where they don't run on one by one: the number of each line of the text, up to its last."),
+  })
+  .meta({ id: 'Range' });
+export type Range = z.infer<typeof Range>;
+
 export const Location = z
   .object({
     start: z.int().describe("An offset into the document's text, in UTF-16 code units."),
     end: z.int(),
     heading: z.string().nullable().describe('The headings above it, joined by " > ".'),
     page: z.int().nullable(),
+    slide: z.int().optional(),
+    sheet: z.string().optional(),
+    rows: Range.optional().describe('As a spreadsheet numbers them.'),
+    lines: Range.optional().describe('In the original file.'),
   })
   .meta({ id: 'Location' });
 export type Location = z.infer<typeof Location>;

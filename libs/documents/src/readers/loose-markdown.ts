@@ -24,5 +24,5 @@ export const read: Reader = (bytes) => {
   const opensWithHeading = first !== undefined && text.search(/\S/) >= first.start;
   const meant = headings.filter((heading) => isMeant(heading, text, opensWithHeading));
   const title = opensWithHeading && meant[0] === first && first.level === 1 ? first.text : null;
-  return { text, title, metadata: {}, sections: sectionsOf(text, { headings: meant, fences }) };
+  return { text, title, metadata: {}, warnings: [], sections: sectionsOf(text, { headings: meant, fences }) };
 };

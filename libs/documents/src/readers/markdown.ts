@@ -21,5 +21,5 @@ export const read: Reader = (bytes, { encoding }) => {
   const outline = outlineOf(text, { html: true });
   const stated = ['string', 'number'].includes(typeof metadata.title) ? String(metadata.title).trim() : '';
   const title = stated || (outline.headings.find(({ level }) => level === 1)?.text ?? null);
-  return { text, title, metadata, sections: sectionsOf(text, outline) };
+  return { text, title, metadata, warnings: [], sections: sectionsOf(text, outline) };
 };
