@@ -20,7 +20,8 @@ install_vector_stores() {
   echo "Installing $python_packages"
   python3 -m venv --clear "$tools/python"
   "$tools/python/bin/pip" install --quiet --disable-pip-version-check $python_packages
-  ln -sf "$tools/python/bin/chroma" "$tools/bin/chroma"
+  # Not "chroma", which in an npm script is the npm package's server, and that needs a newer glibc than Debian 12's.
+  ln -sf "$tools/python/bin/chroma" "$tools/bin/chroma-server"
   # Python finds its environment from the path that it was called by, which a link would change.
   printf '#!/bin/sh\nexec "$(dirname "$0")/../python/bin/python" "$@"\n' >"$tools/bin/python-with-qdrant"
   chmod +x "$tools/bin/python-with-qdrant"

@@ -1,23 +1,31 @@
 import { ClientNats, ServerNats } from '@nestjs/microservices';
-import { messageOf, ShirabeError } from '@shirabe/contracts';
+import { messageOf } from '@shirabe/contracts';
 import { catchError } from 'rxjs';
+import { connectionFailure, natsLogin, type NatsSecurity } from './nats-login.ts';
 import { DRAIN_MS, NO_LISTENER, type Transport } from './transport.ts';
 
-export async function natsTransport(url: string): Promise<Transport> {
-  const options = { servers: url.split(','), maxReconnectAttempts: -1, reconnectTimeWait: 500 };
+export type { NatsSecurity };
+
+const STAY_CONNECTED = {
+  maxReconnectAttempts: -1,
+  reconnectTimeWait: 500,
+  // The client would give up for good after two refusals, which a server with stale accounts can cause.
+  ignoreAuthErrorAbort: true,
+  // By default, a server that vanishes without closing its sockets goes unnoticed for six minutes.
+  pingInterval: 5_000,
+};
+
+export async function natsTransport(url: string, security: NatsSecurity = {}): Promise<Transport> {
+  const options = { ...natsLogin(url, security), ...STAY_CONNECTED };
   const client = new ClientNats(options);
   let connected = false;
   client.status.subscribe((status: string) => (connected = status === 'connected'));
-  try {
-    await client.connect();
-  } catch (cause) {
-    const detail = `NATS can't be reached (${messageOf(cause)}). Start it, or correct SHIRABE_NATS_URL.`;
-    throw new ShirabeError('unavailable', detail, { cause });
-  }
+  await client.connect().catch((cause: unknown) => Promise.reject(connectionFailure(cause)));
   return {
     send: (subject, message) =>
       client.send(subject, message).pipe(
         catchError((error: unknown) => {
+          if (!connected) throw new Error('NATS is not connected');
           // Nest doesn't export this error's class.
           throw messageOf(error).includes('no subscribers') ? new Error(NO_LISTENER) : error;
         }),
