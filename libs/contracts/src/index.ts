@@ -7,6 +7,7 @@ export * from './api/runs.ts';
 export * from './api/search.ts';
 export * from './api/sources.ts';
 export * from './caller.ts';
+export * from './embedding-settings.ts';
 export * from './limits.ts';
 export * from './messages/evaluator.ts';
 export * from './messages/message.ts';

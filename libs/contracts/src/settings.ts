@@ -1,22 +1,8 @@
 import { z } from 'zod';
+import { EmbeddingSettings, httpUrl } from './embedding-settings.ts';
 import { Tuning } from './tuning.ts';
 
-const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' });
 const seconds = z.number().positive().max(86_400);
-
-export const EmbeddingSettings = z.strictObject({
-  /** A name on the model hub, a folder, or `none` for keyword search alone. */
-  model: z.string().min(1).default('Xenova/all-MiniLM-L6-v2'),
-  dtype: z.enum(['q8', 'fp32', 'fp16', 'int8', 'uint8']).default('q8'),
-  pooling: z.enum(['mean', 'cls']).default('mean'),
-  /** The tokens that the model was trained to read at once. */
-  window: z.int().min(32).max(8192).default(256),
-  languages: z.array(z.enum(['en', 'ja'])).default(['en']),
-  query_prefix: z.string().default(''),
-  passage_prefix: z.string().default(''),
-  mirror: httpUrl.default('https://huggingface.co'),
-});
-export type EmbeddingSettings = z.infer<typeof EmbeddingSettings>;
 
 export const ChatSettings = z.strictObject({
   model: z.string().min(1).optional(),
@@ -31,9 +17,20 @@ export const ChatSettings = z.strictObject({
 });
 export type ChatSettings = z.infer<typeof ChatSettings>;
 
+/** The name of the model under `embedding`. */
+export const DEFAULT_EMBEDDING = 'default';
+
 /** The YAML file that SHIRABE_CONFIG names. */
 export const ConfigFile = z.strictObject({
   embedding: EmbeddingSettings.prefault({}),
+  /** Further models, which a collection chooses by name. */
+  embedding_models: z
+    .record(z.string(), EmbeddingSettings)
+    .refine(
+      (models) => !Object.hasOwn(models, DEFAULT_EMBEDDING),
+      `"${DEFAULT_EMBEDDING}" is the name of the model under embedding. Choose another`,
+    )
+    .default({}),
   chat: ChatSettings.prefault({}),
   answer: z
     .strictObject({
@@ -54,4 +51,16 @@ export interface Settings extends ConfigFile {
   port: number;
   adminKey?: string;
   natsUrl?: string;
+  natsSecurity?: {
+    user?: string;
+    password?: string;
+    token?: string;
+    credsFile?: string;
+    caFile?: string;
+    certFile?: string;
+    keyFile?: string;
+  };
+  databaseUrl?: string;
+  qdrant?: { url: string; key?: string };
+  chroma?: { url: string; key?: string; tenant?: string; database?: string };
 }
