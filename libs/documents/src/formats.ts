@@ -13,6 +13,7 @@ const byExtension = new Map([
   ['.md', markdown],
   ['.markdown', markdown],
   ['.mdx', markdown],
+  ['.html', () => import('./readers/html.ts')],
   ['.txt', text],
   ['.text', text],
   ['.log', text],

@@ -44,7 +44,7 @@ function firstTableRow(rows: string[][]): number {
 }
 
 /** Columns are often named by years, and now and then by other numbers, but then the first column is not. */
-function isData(cells: string[]): boolean {
+export function isData(cells: string[]): boolean {
   const isNumber = (cell: string): boolean => NUMBER.test(cell) && !YEAR.test(cell);
   return isNumber(cells[0] ?? '') || cells.some((cell) => isNumber(cell) && /[.,]/.test(cell));
 }
