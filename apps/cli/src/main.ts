@@ -7,6 +7,7 @@ import { collections, jobs, remove } from './commands/catalogue.ts';
 import { demo } from './commands/demo.ts';
 import { doctor } from './commands/doctor.ts';
 import { graph } from './commands/graph.ts';
+import { reindex } from './commands/reindex.ts';
 import { search } from './commands/search.ts';
 import { serve, up } from './commands/up.ts';
 import { interruption } from './host/signals.ts';
@@ -19,7 +20,20 @@ const program = new Command('shirabe')
   .description("Cited and checked answers from a team's documents, in English and Japanese.")
   .version(version)
   .showHelpAfterError('Add --help to see how it is used.');
-for (const register of [demo, add, ask, search, up, serve, collections, remove, jobs, graph, doctor]) {
+for (const register of [
+  demo,
+  add,
+  ask,
+  search,
+  up,
+  serve,
+  collections,
+  remove,
+  jobs,
+  reindex,
+  graph,
+  doctor,
+]) {
   register(program, { settings: loadSettings, signal });
 }
 

@@ -3,6 +3,14 @@ import type { Generated, Kysely } from 'kysely';
 
 // Times that people see are ISO 8601 text in UTC, which sorts. Leases are milliseconds. JSON is kept as text.
 
+interface JobNote {
+  key: Generated<number>;
+  job_id: string;
+  id: string;
+  code: string;
+  detail: string;
+}
+
 /** Written through this library, by any service. */
 interface SharedTables {
   files: { id: string; bytes: Uint8Array };
@@ -34,7 +42,8 @@ interface SharedTables {
     created_at: string;
     finished_at: string | null;
   };
-  job_failures: { key: Generated<number>; job_id: string; id: string; code: string; detail: string };
+  job_failures: JobNote;
+  job_warnings: JobNote;
 }
 
 /** Each RAG service writes the rows of its own collections. */
@@ -45,6 +54,10 @@ interface RagTables {
     name: string;
     service: string;
     description: string;
+    /** A name from the config file. */
+    embedding_model: Generated<string>;
+    /** For text files that declare none and are not UTF-8. */
+    encoding: string | null;
     created_at: string;
     deleted_at: string | null;
   };
@@ -99,9 +112,6 @@ interface RagTables {
     collection_id: number;
     version_id: number;
     position: number;
-    /** The newest index of each kind that holds it, or 0. */
-    keyword_index_id: Generated<number>;
-    vector_index_id: Generated<number>;
     text_hash: string;
     location: string;
     text: string;
@@ -115,7 +125,19 @@ interface RagTables {
     /** The tokeniser of a keyword index, or the model of a vector index. */
     made_by: string;
     dimensions: number | null;
+    /** `database`, or the kind of vector server that holds it. */
+    store: Generated<string>;
+    /** Its name on a vector server, which no other install's index has. */
+    name: Generated<string>;
+    /** The model's name in the config file. */
+    embedding_model: Generated<string>;
+    /** What a model's server gave for a fixed text, to tell when it starts to serve another. */
+    fingerprint: Uint8Array | null;
+    /** When a replica last said that it needs this index. Kept up only while there are several of its kind. */
+    used_at: Generated<number>;
   };
+  /** The passages that an index does not hold yet. */
+  index_backlog: { index_id: number; passage_id: number };
   deletions: { sequence: Generated<number>; service: string; document_key: number; version: number };
 }
 

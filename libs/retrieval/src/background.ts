@@ -3,17 +3,28 @@ import { JobWorker, Repeater } from '@shirabe/database';
 import { INGEST_JOB } from './ingestion/accept.ts';
 import { abandonIngestJob, runIngestJob } from './ingestion/ingest-job.ts';
 import type { Rag } from './rag.ts';
-import { FILL_JOB, planUpkeep, PURGE_JOB, runFillJob, runPurgeJob } from './upkeep/upkeep.ts';
+import { runReindexJob } from './upkeep/reindex.ts';
+import {
+  auditStores,
+  FILL_JOB,
+  planUpkeep,
+  PURGE_JOB,
+  REINDEX_JOB,
+  runFillJob,
+  runPurgeJob,
+} from './upkeep/upkeep.ts';
 
 const PLAN_EVERY_MS = 2000;
+const AUDIT_EVERY_MS = 30_000;
 
 /** A RAG service's jobs. */
 export class Background {
   readonly #parts: (JobWorker | Repeater)[];
+  readonly #audit: Repeater;
 
   constructor(rag: Rag) {
     const { db, log, service } = rag;
-    const own = { db, log, owner: ragAddress(service) };
+    const own = { db, log, owner: ragAddress(service), turn: ragAddress(service) };
     this.#parts = [
       // More than one at a time, so that a small upload does not wait for a large one.
       new JobWorker({
@@ -24,13 +35,15 @@ export class Background {
         giveUp: abandonIngestJob,
       }),
       new JobWorker({ ...own, kind: PURGE_JOB, concurrency: 1, run: (job) => runPurgeJob(rag, job) }),
-      new JobWorker({ ...own, kind: FILL_JOB, concurrency: 1, run: (job) => runFillJob(rag, job) }),
+      new JobWorker({ ...own, kind: FILL_JOB, concurrency: 4, run: (job) => runFillJob(rag, job) }),
+      new JobWorker({ ...own, kind: REINDEX_JOB, concurrency: 1, run: (job) => runReindexJob(rag, job) }),
       new Repeater(() => planUpkeep(rag), PLAN_EVERY_MS, log),
     ];
+    this.#audit = new Repeater(() => auditStores(rag), AUDIT_EVERY_MS, log);
   }
 
   start(): void {
-    for (const part of this.#parts) part.start();
+    for (const part of [...this.#parts, this.#audit]) part.start();
   }
 
   wake(): void {
@@ -38,6 +51,6 @@ export class Background {
   }
 
   async stop(): Promise<void> {
-    await Promise.all(this.#parts.map((part) => part.stop()));
+    await Promise.all([...this.#parts, this.#audit].map((part) => part.stop()));
   }
 }

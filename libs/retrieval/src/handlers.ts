@@ -1,12 +1,26 @@
-import { requireRole, ShirabeError, type Caller, type ragMessages, type Role } from '@shirabe/contracts';
-import { findCollection, findCollections, type CollectionRow, type Database } from '@shirabe/database';
+import {
+  ragAddress,
+  requireRole,
+  ShirabeError,
+  type Caller,
+  type ragMessages,
+  type Role,
+} from '@shirabe/contracts';
+import {
+  findCollection,
+  findCollections,
+  inTurn,
+  type CollectionRow,
+  type Database,
+} from '@shirabe/database';
 import type { Api } from '@shirabe/messaging';
 import {
+  checkModelName,
   createCollection,
   deleteCollection,
-  describeCollection,
   patchCollection,
 } from './collections/collections.ts';
+import { describeCollection } from './collections/describe.ts';
 import { deleteSource, listSources, putSource } from './collections/sources.ts';
 import { deleteDocument, deletionsAfter, withdrawnSources } from './documents/deletion.ts';
 import { getDocument, getFile, listDocuments } from './documents/documents.ts';
@@ -15,13 +29,11 @@ import { acceptUpload } from './ingestion/accept.ts';
 import type { Rag } from './rag.ts';
 import { loadPassages } from './search/passages.ts';
 import type { Searcher } from './search/searcher.ts';
+import { acceptReindex } from './upkeep/reindex.ts';
 
 /** `wake` starts the jobs that a write has made necessary. */
-export function ragHandlers(
-  { db, service }: Rag,
-  searcher: Searcher,
-  wake: () => void,
-): Api<typeof ragMessages> {
+export function ragHandlers(rag: Rag, searcher: Searcher, wake: () => void): Api<typeof ragMessages> {
+  const { db, service } = rag;
   const scopeOf = (caller: Caller, { id }: CollectionRow) => ({ caller, service, collectionId: id });
   const open = async (caller: Caller, name: string) =>
     scopeOf(caller, await findCollection(db, caller, name));
@@ -34,7 +46,7 @@ export function ragHandlers(
     change: (trx: Database, collection: CollectionRow) => Promise<Result>,
   ): Promise<Result> {
     requireRole(caller, role);
-    const result = await db.transaction().execute(async (trx) => {
+    const result = await inTurn(db, ragAddress(service), async (trx) => {
       const collection = await findCollection(trx, caller, name);
       if (collection.service !== service)
         throw new ShirabeError('conflict', `"${name}" has just moved to another service. Try again.`);
@@ -47,17 +59,25 @@ export function ragHandlers(
   return {
     async createCollection(request, { caller }) {
       requireRole(caller, 'admin');
-      const collection = await db
-        .transaction()
-        .execute((trx) => createCollection(trx, { ...request, service }));
-      return describeCollection(db, caller, collection);
+      checkModelName(rag, request);
+      const collection = await inTurn(db, ragAddress(service), (trx) =>
+        createCollection(trx, { ...request, service }),
+      );
+      return describeCollection(rag, caller, collection);
     },
     getCollection: async ({ collection }, { caller }) =>
-      describeCollection(db, caller, await findCollection(db, caller, collection)),
-    patchCollection: ({ collection, patch }, { caller }) =>
-      write(caller, 'admin', collection, async (trx, row) =>
-        describeCollection(trx, caller, await patchCollection(trx, row, patch)),
-      ),
+      describeCollection(rag, caller, await findCollection(db, caller, collection)),
+    async patchCollection({ collection, patch }, { caller }) {
+      const patched = await write(caller, 'admin', collection, (trx, row) => {
+        checkModelName(rag, patch);
+        return patchCollection(trx, row, patch);
+      });
+      return describeCollection(rag, caller, patched);
+    },
+    async reindex({ collection, job_id }, { caller }) {
+      await write(caller, 'admin', collection, (trx, row) => acceptReindex(trx, caller, row, job_id));
+      return { job_id };
+    },
     async deleteCollection({ collection }, { caller }) {
       await write(caller, 'admin', collection, deleteCollection);
       return {};
@@ -99,15 +119,18 @@ export function ragHandlers(
       const rows = await findCollections(db, caller, collections);
       return Promise.all(
         rows.map((row) =>
-          searcher.probe(
-            { ...lookup, collection: row.name, scope: { ...scopeOf(caller, row), filter } },
-            row.description,
-          ),
+          searcher.probe(row, {
+            ...lookup,
+            collection: row.name,
+            scope: { ...scopeOf(caller, row), filter },
+          }),
         ),
       );
     },
-    search: async ({ filter, ...request }, { caller }) =>
-      searcher.search({ ...request, scope: { ...(await open(caller, request.collection)), filter } }),
+    async search({ filter, ...request }, { caller }) {
+      const row = await findCollection(db, caller, request.collection);
+      return searcher.search(row, { ...request, scope: { ...scopeOf(caller, row), filter } });
+    },
     passages: async ({ ids }, { caller }) =>
       (await loadPassages(db, { caller, service }, ids)).map(({ passage }) => passage),
     async spell({ collections, words }, { caller }) {

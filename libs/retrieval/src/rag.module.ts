@@ -5,11 +5,13 @@ import {
   type OnApplicationBootstrap,
   type OnApplicationShutdown,
 } from '@nestjs/common';
-import { ragAddress, ragMessages } from '@shirabe/contracts';
+import { DEFAULT_EMBEDDING, ragAddress, ragMessages } from '@shirabe/contracts';
+import { inTurn } from '@shirabe/database';
 import { Endpoint } from '@shirabe/messaging';
 import { Background } from './background.ts';
 import { registerService } from './collections/collections.ts';
 import { ragHandlers } from './handlers.ts';
+import { openVectorStores } from './indexes/stores.ts';
 import { Parser } from './ingestion/parser.ts';
 import type { Rag, RagIdentity, RagOptions } from './rag.ts';
 import { Searcher } from './search/searcher.ts';
@@ -21,8 +23,13 @@ export class RagModule implements OnApplicationBootstrap, OnApplicationShutdown 
   @Inject(Parser) private readonly parser!: Parser;
   @Inject(Searcher) private readonly searcher!: Searcher;
 
-  static register(identity: RagIdentity, { db, databasePath, embedder, log }: RagOptions): DynamicModule {
+  static register(identity: RagIdentity, options: RagOptions): DynamicModule {
     const { service } = identity;
+    const { db, databasePath, databaseUrl, vectors, log } = options;
+    const embedders: Rag['embedders'] = {
+      names: [DEFAULT_EMBEDDING, ...(options.embedders?.names ?? [])],
+      get: (name) => (name === DEFAULT_EMBEDDING ? options.embedder : options.embedders?.get(name)),
+    };
     const RAG = Symbol('Rag');
     return {
       module: RagModule,
@@ -32,11 +39,15 @@ export class RagModule implements OnApplicationBootstrap, OnApplicationShutdown 
           provide: RAG,
           inject: [Parser],
           async useFactory(parser: Parser): Promise<Rag> {
-            await db.transaction().execute((trx) => registerService(trx, identity));
-            return { service, db, embedder, parser, log };
+            await inTurn(db, ragAddress(service), (trx) => registerService(trx, identity));
+            return { service, db, embedders, vectors: await openVectorStores(vectors), parser, log };
           },
         },
-        { provide: Searcher, useFactory: () => new Searcher(databasePath, embedder) },
+        {
+          provide: Searcher,
+          inject: [RAG],
+          useFactory: (rag: Rag) => new Searcher(rag, { databasePath, databaseUrl, vectors }),
+        },
         { provide: Background, inject: [RAG], useFactory: (rag: Rag) => new Background(rag) },
         {
           provide: Endpoint,

@@ -1,13 +1,17 @@
-import type { Database } from '@shirabe/database';
-import type { Embedder } from '@shirabe/models';
+import type { Database, DatabaseAddress } from '@shirabe/database';
+import type { Embedder, Embedders } from '@shirabe/models';
 import type { Log } from '@shirabe/telemetry';
+import type { VectorSettings, VectorStores } from './indexes/stores.ts';
 import type { Parser } from './ingestion/parser.ts';
 
-export interface RagOptions {
+/** The search worker opens the database for itself, by its address. */
+export interface RagOptions extends DatabaseAddress {
   db: Database;
-  /** The search worker opens the database for itself. */
-  databasePath: string;
+  /** The default embedding model. */
   embedder: Embedder;
+  /** Those that a collection may name instead. */
+  embedders?: Embedders;
+  vectors?: VectorSettings;
   log: Log;
 }
 
@@ -17,11 +21,12 @@ export interface RagIdentity {
   description: string;
 }
 
-/** What a service's background work runs on. */
+/** What a service's work runs on. */
 export interface Rag {
   service: string;
   db: Database;
-  embedder: Embedder;
+  embedders: Pick<Embedders, 'names' | 'get'>;
+  vectors: VectorStores;
   parser: Parser;
   log: Log;
 }

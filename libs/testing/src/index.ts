@@ -5,6 +5,7 @@ export type { RunningServer } from './server.ts';
 export { makeCertificates, type Certificates } from './certificates.ts';
 export { describeWith, findProgram, type Program } from './programs.ts';
 export * from './chat-server.ts';
+export { onEachDatabase } from './databases.ts';
 export { eventually } from './eventually.ts';
 export { scratchFolder } from './scratch-folder.ts';
 export * from './embedding-server.ts';

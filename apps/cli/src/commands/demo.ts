@@ -56,7 +56,14 @@ export const demo: Register = (program, { settings: load, signal }) => {
       const own = load();
       const home = await mkdtemp(join(tmpdir(), 'shirabe-demo-'));
       // The examples must never reach a real deployment, whatever the environment points at.
-      const settings = { ...own, home, url: undefined, key: undefined, natsUrl: undefined };
+      const servers = {
+        url: undefined,
+        natsUrl: undefined,
+        databaseUrl: undefined,
+        qdrant: undefined,
+        chroma: undefined,
+      };
+      const settings = { ...own, ...servers, home, key: undefined };
       try {
         await withClient(settings, signal, (client) => demonstrate(client, json));
         if (serve) await runEverything(settings, signal);

@@ -1,19 +1,19 @@
-import { ShirabeError } from '@shirabe/contracts';
-import { Argument } from 'commander';
+import { parseOrRefuse, ServiceLabel, ShirabeError } from '@shirabe/contracts';
+import { Argument, Option } from 'commander';
 import { adminKeyPath, hostAddress, lockHome, type HomeLock } from '../host/home.ts';
-import { serviceNames, type ServiceName } from '../host/services.ts';
+import { serviceNames, stores, type FurtherRag, type ServiceName } from '../host/services.ts';
 import { untilAborted } from '../host/signals.ts';
 import { print, styled } from '../output/terminal.ts';
-import { outbound } from '../settings/outbound.ts';
+import { outbound, publicAddress } from '../settings/outbound.ts';
 import type { CliSettings } from '../settings/settings.ts';
 import type { Register } from './command.ts';
 
 function banner(settings: CliSettings, url: string): string {
-  const { home, adminKey, chat } = settings;
+  const { home, databaseUrl, adminKey, chat } = settings;
   return [
     `${styled('bold', 'Shirabe')} is listening on ${url}`,
     `  API docs    ${url}/docs`,
-    `  Data        ${home}`,
+    `  Data        ${databaseUrl ? publicAddress(databaseUrl) : home}`,
     `  Admin key   ${adminKey ? 'from SHIRABE_ADMIN_KEY' : `in ${adminKeyPath(home)}`}`,
     `  Answers     ${chat.model ? `written by ${chat.model}` : 'quoted from the documents; set SHIRABE_MODEL to have them written'}`,
     `  Text goes   ${
@@ -29,9 +29,13 @@ async function hostUntilStopped(
   names: readonly ServiceName[],
   signal: AbortSignal,
   lock?: HomeLock,
+  rag?: FurtherRag,
 ): Promise<void> {
   const { startHost } = await import('../host/host.ts');
-  const host = await startHost(settings, names, settings.log ?? (names.length > 1 ? 'warn' : 'info'));
+  const host = await startHost(settings, names, settings.log ?? (names.length > 1 ? 'warn' : 'info'), {
+    rag,
+    waitUntil: names.length > 1 ? undefined : signal,
+  });
   lock?.announce(host.url);
   if (names.length > 1) print(banner(settings, host.url));
   else host.log.info({ service: names[0], url: host.url, text_goes_to: outbound(settings) }, 'Listening');
@@ -59,13 +63,34 @@ export const up: Register = (program, { settings, signal }) => {
     .action(() => runEverything(settings(), signal));
 };
 
+function furtherRag(
+  service: ServiceName,
+  options: Partial<FurtherRag>,
+  settings: CliSettings,
+): FurtherRag | undefined {
+  const { name = '', description = '', store = 'database' } = options;
+  if (service !== 'rag') {
+    if (Object.keys(options).length === 0) return undefined;
+    throw new ShirabeError('invalid_request', '--name, --description and --store go with "serve rag" only.');
+  }
+  if (store !== 'database' && !settings[store])
+    throw new ShirabeError('invalid_settings', `--store ${store} needs SHIRABE_${store.toUpperCase()}_URL.`);
+  return { name: parseOrRefuse(ServiceLabel, name, '--name'), description, store };
+}
+
 export const serve: Register = (program, { settings: load, signal }) => {
   program
     .command('serve')
     .description('run one service, over NATS')
-    .addArgument(new Argument('<service>').choices(serviceNames))
-    .action((name: ServiceName) => {
+    .addArgument(new Argument('<service>').choices([...serviceNames, 'rag']))
+    .option('--name <name>', 'for rag, a further RAG service: its name, and that of its first collection')
+    .option('--description <text>', 'for rag: what that collection holds')
+    .addOption(
+      new Option('--store <store>', 'for rag: where its vectors go (default: database)').choices(stores),
+    )
+    .action((name: ServiceName, options: Partial<FurtherRag>) => {
       const settings = load();
+      const rag = furtherRag(name, options, settings);
       if (!settings.natsUrl) {
         throw new ShirabeError(
           'invalid_settings',
@@ -78,6 +103,7 @@ export const serve: Register = (program, { settings: load, signal }) => {
         [name],
         signal,
         name === 'gateway' ? lockHome(settings.home) : undefined,
+        rag,
       );
     });
 };

@@ -1,11 +1,21 @@
 import { constants, existsSync } from 'node:fs';
 import { access, statfs } from 'node:fs/promises';
-import { Collection, formatBytes, messageOf, noUsage } from '@shirabe/contracts';
-import { checkIntegrity, openSqlite } from '@shirabe/database';
+import {
+  Collection,
+  DEFAULT_EMBEDDING,
+  formatBytes,
+  messageOf,
+  noUsage,
+  type EmbeddingSettings,
+} from '@shirabe/contracts';
+import { checkIntegrity, describePostgres, openPostgres, openSqlite } from '@shirabe/database';
 import { natsTransport } from '@shirabe/messaging';
 import { createChatModel, createEmbedder } from '@shirabe/models';
+import { connectVectorServer } from '@shirabe/retrieval';
 import { withClient } from '../client/client.ts';
+import { sectionOf } from '../host/embedders.ts';
 import { databasePath, hostAddress, lockHome, prepareHome } from '../host/home.ts';
+import { vectorsOn } from '../host/services.ts';
 import { downloadBar } from '../output/progress.ts';
 import { count } from '../output/terminal.ts';
 import { version } from '../package.ts';
@@ -33,27 +43,42 @@ const dataFolder: Examine = async ({ home }) => {
     : home;
 };
 
-const database: Examine = async ({ home }) => {
+const database: Examine = async ({ home, databaseUrl }) => {
+  if (databaseUrl) {
+    const db = openPostgres(databaseUrl);
+    return `${await describePostgres(db).finally(() => db.destroy())} at ${publicAddress(databaseUrl)}`;
+  }
   if (!existsSync(databasePath(home))) return 'none yet; the first command makes it';
   const db = openSqlite(databasePath(home), { readonly: true });
   await checkIntegrity(db).finally(() => db.destroy());
   return 'SQLite, intact';
 };
 
-const embeddingModel: Examine = async ({ embedding, cache }) => {
-  const bar = downloadBar(embedding.model);
-  const embedder = createEmbedder(embedding, { cache, onProgress: bar.update });
-  try {
-    const state = await embedder.settled();
-    if (state.status === 'unavailable') return { warning: `Search goes by keyword alone. ${state.reason}` };
-    if (state.status !== 'ready') return 'off; search goes by keyword alone';
-    const { length } = await embedder.embedQuery('test');
-    return `${state.model.name}, ${length} dimensions, reads ${state.model.languages.join(' and ')}`;
-  } finally {
-    bar.stop();
-    await embedder.close();
-  }
-};
+function vectorStore(store: 'qdrant' | 'chroma'): Examine {
+  return async (settings) => {
+    const server = await connectVectorServer(vectorsOn(store, settings));
+    return server
+      ? `${await server.describe()} at ${publicAddress(settings[store]?.url ?? '')}`
+      : 'in the database';
+  };
+}
+
+const embeddingModel =
+  (name: string, embedding: EmbeddingSettings): Examine =>
+  async ({ cache }) => {
+    const bar = downloadBar(embedding.model);
+    const embedder = createEmbedder(embedding, { cache, section: sectionOf(name), onProgress: bar.update });
+    try {
+      const state = await embedder.settled();
+      if (state.status === 'unavailable') return { warning: `Search goes by keyword alone. ${state.reason}` };
+      if (state.status !== 'ready') return 'off; search goes by keyword alone';
+      const { length } = await embedder.embedQuery('test');
+      return `${state.model.name}, ${length} dimensions, reads ${state.model.languages.join(' and ')}`;
+    } finally {
+      bar.stop();
+      await embedder.close();
+    }
+  };
 
 const chatModel: Examine = async ({ chat: settings }, signal) => {
   const chat = createChatModel(settings);
@@ -68,9 +93,9 @@ const chatModel: Examine = async ({ chat: settings }, signal) => {
   return `${chat.name} at ${publicAddress(settings.base_url)} replies`;
 };
 
-const messages: Examine = async ({ natsUrl }) => {
+const messages: Examine = async ({ natsUrl, natsSecurity }) => {
   if (!natsUrl) return 'in this process';
-  await (await natsTransport(natsUrl)).close();
+  await (await natsTransport(natsUrl, natsSecurity)).close();
   return `NATS at ${natsUrl.split(',').map(publicAddress).join(', ')}`;
 };
 
@@ -90,14 +115,19 @@ const gateway: Examine = async (settings, signal) => {
 const textGoes: Examine = (settings) =>
   Promise.resolve(outbound(settings).join(', and ') || 'nowhere outside this deployment');
 
-const local = {
+const local = ({ embedding, embedding_models }: CliSettings): Record<string, Examine> => ({
   'Data folder': dataFolder,
   Database: database,
-  'Embedding model': embeddingModel,
+  'Research vectors': vectorStore('qdrant'),
+  'Dev vectors': vectorStore('chroma'),
+  'Embedding model': embeddingModel(DEFAULT_EMBEDDING, embedding),
+  ...Object.fromEntries(
+    Object.entries(embedding_models).map(([name, one]) => [`Model ${name}`, embeddingModel(name, one)]),
+  ),
   'Chat model': chatModel,
   Messages: messages,
   'Text goes to': textGoes,
-};
+});
 
 export async function* runChecks(
   loadSettings: () => CliSettings,
@@ -112,7 +142,10 @@ export async function* runChecks(
     return;
   }
   // With a remote gateway, this machine's folder and models play no part.
-  for (const [name, examine] of Object.entries({ ...(settings.url ? {} : local), Gateway: gateway })) {
+  for (const [name, examine] of Object.entries({
+    ...(settings.url ? {} : local(settings)),
+    Gateway: gateway,
+  })) {
     signal.throwIfAborted();
     yield await examine(settings, signal).then(
       (found): Check =>

@@ -1,13 +1,14 @@
 import { messageOf, ShirabeError, type Settings } from '@shirabe/contracts';
-import { migrate, openSqlite } from '@shirabe/database';
+import { migrate, openDatabase } from '@shirabe/database';
 import { inProcessTransport, natsTransport, startService, type RunningService } from '@shirabe/messaging';
-import { createChatModel, createEmbedder, type Embedder } from '@shirabe/models';
+import { createChatModel, type Embedder } from '@shirabe/models';
 import { createLog, createProbes, type Log, type LogLevel } from '@shirabe/telemetry';
-import { downloadBar } from '../output/progress.ts';
 import { version } from '../package.ts';
+import { startEmbedders } from './embedders.ts';
 import { adminKey, databasePath, prepareHome } from './home.ts';
+import { whenUp } from './patience.ts';
 import { startProbeServer } from './probe-server.ts';
-import type { ServiceName } from './services.ts';
+import { vectorsOn, type FurtherRag, type ServiceName } from './services.ts';
 
 export interface Host extends RunningService {
   url: string;
@@ -16,17 +17,11 @@ export interface Host extends RunningService {
   embedder?: Embedder;
 }
 
-function startEmbedder({ embedding, cache }: Settings, log: Log): Embedder {
-  const bar = downloadBar(embedding.model);
-  return createEmbedder(embedding, {
-    cache,
-    onProgress: bar.update,
-    onChange(state) {
-      bar.stop();
-      if (state.status === 'ready') log.info(`The embedding model ${state.model.name} is ready`);
-      if (state.status === 'unavailable') log.warn(`Searching by keyword alone for now. ${state.reason}`);
-    },
-  });
+export interface HostOptions {
+  /** With it, the host waits for its database and NATS until this aborts. */
+  waitUntil?: AbortSignal;
+  /** What the service `rag` is. */
+  rag?: FurtherRag;
 }
 
 /** Runs some of the five services in this process. Each is loaded only if it is asked for. */
@@ -34,6 +29,7 @@ export async function startHost(
   settings: Settings,
   names: readonly ServiceName[],
   level: LogLevel,
+  { waitUntil, rag }: HostOptions = {},
 ): Promise<Host> {
   // Closed last to first: the gateway drains while everything behind it still answers.
   const parts: RunningService[] = [];
@@ -48,31 +44,48 @@ export async function startHost(
   try {
     const log = createLog(level);
     prepareHome(settings.home);
-    const embedder = names.some((name) => name.endsWith('-rag'))
-      ? keep(startEmbedder(settings, log))
+    const models = names.some((name) => name.endsWith('rag'))
+      ? keep(startEmbedders(settings, log))
       : undefined;
-    const path = databasePath(settings.home);
-    const db = openSqlite(path);
+    const { databaseUrl, natsUrl, natsSecurity } = settings;
+    const address = { databasePath: databasePath(settings.home), databaseUrl };
+    const db = openDatabase(address);
     keep({ close: () => db.destroy() });
-    await migrate(db);
-    const transport = keep(settings.natsUrl ? await natsTransport(settings.natsUrl) : inProcessTransport());
+    await whenUp(() => migrate(db), log, waitUntil);
+    const transport = keep(
+      natsUrl
+        ? await whenUp(() => natsTransport(natsUrl, natsSecurity), log, waitUntil)
+        : inProcessTransport(),
+    );
     const chat = createChatModel(settings.chat);
 
     const serve = async (
       name: ServiceName,
       load: (log: Log) => Promise<Parameters<typeof startService>[0]>,
     ) => {
-      const own = log.child({ service: name });
+      const own = log.child({ service: name === 'rag' ? `${rag?.name ?? ''}-rag` : name });
       if (names.includes(name)) keep(await startService(await load(own), transport, own));
     };
-    if (embedder) {
-      const rag = { db, databasePath: path, embedder };
+    if (models) {
+      const on = (store: FurtherRag['store'], log: Log) => ({
+        ...address,
+        ...models,
+        db,
+        log,
+        vectors: vectorsOn(store, settings),
+      });
       await serve('research-rag', async (log) =>
-        (await import('@shirabe/research-rag')).ResearchRagModule.register({ ...rag, log }),
+        (await import('@shirabe/research-rag')).ResearchRagModule.register(on('qdrant', log)),
       );
       await serve('dev-rag', async (log) =>
-        (await import('@shirabe/dev-rag')).DevRagModule.register({ ...rag, log }),
+        (await import('@shirabe/dev-rag')).DevRagModule.register(on('chroma', log)),
       );
+      if (rag) {
+        const identity = { service: rag.name, description: rag.description };
+        await serve('rag', async (log) =>
+          (await import('@shirabe/retrieval')).RagModule.register(identity, on(rag.store, log)),
+        );
+      }
     }
     await serve('evaluator', async () =>
       (await import('@shirabe/evaluator')).EvaluatorModule.register({ settings, chat }),
@@ -107,7 +120,7 @@ export async function startHost(
     const { url } = keep(
       await listening.catch((error: unknown) => Promise.reject(explainListening(error, settings))),
     );
-    return { url, log, embedder, close };
+    return { url, log, embedder: models?.embedder, close };
   } catch (error) {
     await close();
     throw error;

@@ -2,47 +2,21 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import {
-  ChatSettings,
   ConfigFile,
   describeIssues,
+  httpUrl,
   messageOf,
   ShirabeError,
+  type EmbeddingSettings,
   type Settings,
 } from '@shirabe/contracts';
 import envPaths from 'env-paths';
 import { parse as parseYaml } from 'yaml';
-import { z } from 'zod';
-
-const httpUrl = ChatSettings.shape.base_url.unwrap();
-const notYet = z
-  .never({ error: 'this version keeps its records and vectors in SQLite only. Unset it' })
-  .optional();
-
-const Environment = z.object({
-  SHIRABE_HOME: z.string().optional(),
-  SHIRABE_CACHE: z.string().optional(),
-  SHIRABE_CONFIG: z.string().optional(),
-  SHIRABE_HOST: z.string().default('127.0.0.1'),
-  SHIRABE_PORT: z.coerce.number({ error: 'must be a port number' }).int().min(0).max(65_535).default(8700),
-  SHIRABE_LOG: z.enum(['silent', 'error', 'warn', 'info', 'debug']).optional(),
-  SHIRABE_ADMIN_KEY: z
-    .string()
-    .regex(/^[ -~]+$/, 'must be ASCII, to fit in a header')
-    .optional(),
-  SHIRABE_URL: httpUrl.optional(),
-  SHIRABE_KEY: z.string().optional(),
-  SHIRABE_MODEL: z.string().optional(),
-  SHIRABE_NATS_URL: z.string().optional(),
-  SHIRABE_DATABASE_URL: notYet,
-  SHIRABE_QDRANT_URL: notYet,
-  SHIRABE_CHROMA_URL: notYet,
-  OPENAI_BASE_URL: z.string().optional(),
-  OPENAI_API_KEY: z.string().optional(),
-  HF_ENDPOINT: z.string().optional(),
-});
+import type { z } from 'zod';
+import { Environment } from './environment.ts';
 
 export interface CliSettings extends Settings {
-  log?: z.infer<typeof Environment>['SHIRABE_LOG'];
+  log?: Environment['SHIRABE_LOG'];
   /** A gateway to call instead of the data folder's. */
   url?: string;
   key?: string;
@@ -71,6 +45,33 @@ function readConfig(path: string): unknown {
   }
 }
 
+function serversIn(env: Environment): Partial<Settings> {
+  const file = (path?: string) => path && pathFrom('.', path);
+  const { SHIRABE_QDRANT_URL: qdrant, SHIRABE_CHROMA_URL: chroma } = env;
+  return {
+    natsUrl: env.SHIRABE_NATS_URL,
+    natsSecurity: {
+      user: env.SHIRABE_NATS_USER,
+      password: env.SHIRABE_NATS_PASSWORD,
+      token: env.SHIRABE_NATS_TOKEN,
+      credsFile: file(env.SHIRABE_NATS_CREDS),
+      caFile: file(env.SHIRABE_NATS_CA),
+      certFile: file(env.SHIRABE_NATS_CERT),
+      keyFile: file(env.SHIRABE_NATS_KEY),
+    },
+    databaseUrl: env.SHIRABE_DATABASE_URL,
+    qdrant: qdrant ? { url: qdrant, key: env.SHIRABE_QDRANT_KEY } : undefined,
+    chroma: chroma
+      ? {
+          url: chroma,
+          key: env.SHIRABE_CHROMA_KEY,
+          tenant: env.SHIRABE_CHROMA_TENANT,
+          database: env.SHIRABE_CHROMA_DATABASE,
+        }
+      : undefined,
+  };
+}
+
 /** The environment over the config file over the defaults. A variable that is set but empty counts as unset. */
 export function loadSettings(variables: NodeJS.ProcessEnv = process.env): CliSettings {
   const given = Object.entries(variables).flatMap(([name, value]) =>
@@ -78,13 +79,21 @@ export function loadSettings(variables: NodeJS.ProcessEnv = process.env): CliSet
   );
   const env = check(Environment, Object.fromEntries(given), '');
   const configPath = env.SHIRABE_CONFIG && pathFrom('.', env.SHIRABE_CONFIG);
-  const { chat, embedding, ...config } = check(
+  const { chat, embedding, embedding_models, ...config } = check(
     ConfigFile,
     configPath ? readConfig(configPath) : {},
     `${configPath ?? ''}: `,
   );
   const folders = envPaths('shirabe', { suffix: '' });
   const model = env.SHIRABE_MODEL ?? chat.model;
+  const located = (one: EmbeddingSettings): EmbeddingSettings => ({
+    ...one,
+    model:
+      configPath && !one.base_url && /^[.~]/.test(one.model)
+        ? pathFrom(dirname(configPath), one.model)
+        : one.model,
+    mirror: check(httpUrl, env.HF_ENDPOINT ?? one.mirror, 'HF_ENDPOINT: '),
+  });
 
   return {
     ...config,
@@ -93,18 +102,14 @@ export function loadSettings(variables: NodeJS.ProcessEnv = process.env): CliSet
     host: env.SHIRABE_HOST,
     port: env.SHIRABE_PORT,
     adminKey: env.SHIRABE_ADMIN_KEY,
-    natsUrl: env.SHIRABE_NATS_URL,
+    ...serversIn(env),
     log: env.SHIRABE_LOG,
     url: env.SHIRABE_URL,
     key: env.SHIRABE_KEY,
-    embedding: {
-      ...embedding,
-      model:
-        configPath && /^[.~]/.test(embedding.model)
-          ? pathFrom(dirname(configPath), embedding.model)
-          : embedding.model,
-      mirror: check(httpUrl, env.HF_ENDPOINT ?? embedding.mirror, 'HF_ENDPOINT: '),
-    },
+    embedding: located(embedding),
+    embedding_models: Object.fromEntries(
+      Object.entries(embedding_models).map(([name, one]) => [name, located(one)]),
+    ),
     // OpenAI's variables are often set for other programs, so they count only once a model is named.
     chat: model
       ? {

@@ -1,6 +1,14 @@
 import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Collection, CollectionPatch, NewCollection, pageOf, PageQuery, type Page } from '@shirabe/contracts';
+import {
+  Collection,
+  CollectionPatch,
+  JobAccepted,
+  NewCollection,
+  pageOf,
+  PageQuery,
+  type Page,
+} from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
 import { CurrentCall } from '../http/call.ts';
 import { Operation } from '../http/operation.ts';
@@ -41,13 +49,19 @@ export class CollectionsController {
   }
 
   @Patch(':name')
-  @Operation("Change a collection's description or groups", 200, Collection)
+  @Operation("Change a collection's description, groups, embedding model or encoding", 200, Collection)
   patchCollection(
     @PathName('name') collection: string,
     @Body({ schema: CollectionPatch }) patch: CollectionPatch,
     @CurrentCall() call: Call,
   ): Promise<Collection> {
     return this.services.inCollection('patchCollection', { collection, patch }, call);
+  }
+
+  @Post(':name/reindex')
+  @Operation("Rebuild a collection's indexes from the database, beside the old", 202, JobAccepted)
+  reindex(@PathName('name') collection: string, @CurrentCall() call: Call): Promise<JobAccepted> {
+    return this.services.inCollection('reindex', { collection, job_id: crypto.randomUUID() }, call);
   }
 
   @Delete(':name')

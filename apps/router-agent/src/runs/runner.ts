@@ -1,5 +1,11 @@
 import { ROUTER_ADDRESS, ShirabeError, toProblem } from '@shirabe/contracts';
-import { findCollections, JobWorker, LeaseLost, type LeasedJob } from '@shirabe/database';
+import {
+  DatabaseUnavailable,
+  findCollections,
+  JobWorker,
+  LeaseLost,
+  type LeasedJob,
+} from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import { compileAnswerGraph, type AnswerGraph } from '../graphs/answer.ts';
 import type { NodeContext } from '../nodes/node.ts';
@@ -62,7 +68,7 @@ async function carryOut(router: Router, graph: AnswerGraph, job: LeasedJob): Pro
         );
       }
       // Anything else is a fault of ours or of the database, and the job is tried again.
-      if (error instanceof ShirabeError) return error;
+      if (error instanceof ShirabeError && !(error instanceof DatabaseUnavailable)) return error;
       throw error;
     });
   const { status, usage, degraded } = transcript.outcome;

@@ -16,6 +16,7 @@ import {
   endJob,
   enqueueJob,
   readTimeCursor,
+  takeTurn,
   timeKey,
   toPage,
   type Database,
@@ -46,6 +47,7 @@ export function toStoredRun(row: Tables['runs']): StoredRun {
 
 /** Adds a run to its thread, with the job that carries it out. Adding the same id again does nothing. */
 export async function insertRun(trx: Database, id: string, brief: Brief): Promise<void> {
+  await takeTurn(trx, id);
   if (await trx.selectFrom('runs').select('id').where('id', '=', id).executeTakeFirst()) return;
   const { subject } = brief.caller;
   const thread_id = brief.request.thread_id ?? crypto.randomUUID();
@@ -159,6 +161,7 @@ export async function endRun(
   status: RunStatus,
   changes: Partial<Outcome> = {},
 ): Promise<void> {
+  await takeTurn(trx, id);
   const run = await loadRun(trx, id);
   if (run.status !== 'running') return;
   await trx

@@ -1,5 +1,5 @@
 import { hasCode, type Source } from '@shirabe/contracts';
-import { ragServices, type Database } from '@shirabe/database';
+import { inTurn, ragServices, type Database } from '@shirabe/database';
 import { systemCall, type Call } from '@shirabe/messaging';
 import type { RagClients } from '../services/library.ts';
 import { blankOutcome, type Outcome } from '../services/transcript.ts';
@@ -72,7 +72,8 @@ async function purgeService(
     const deletions = await clients(service).deletions({ after: cursor?.sequence ?? 0 }, systemCall(signal));
     const sequence = deletions.at(-1)?.sequence;
     if (sequence === undefined) return;
-    await db.transaction().execute(async (trx) => {
+    // One replica at a time, as this holds the turns of many runs.
+    await inTurn(db, 'erasure', async (trx) => {
       for (const { document_key, version } of deletions) {
         const runs = await trx
           .selectFrom('run_sources')

@@ -17,6 +17,10 @@ export const Job = z
     completed: z.int().describe('Documents handled without failure, the unchanged ones included.'),
     unchanged: z.int().describe('Documents that were already there, or that a later write overtook.'),
     failures: z.array(JobFailure),
+    warnings: z
+      .array(JobFailure)
+      .default([])
+      .describe('What was left out of documents that were added, such as pages with no text.'),
     error: Problem.nullable().describe('Why the job as a whole failed, or why it waits to be tried again.'),
     created_at: z.string(),
     finished_at: z.string().nullable(),

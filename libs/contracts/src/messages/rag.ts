@@ -61,6 +61,7 @@ export const ragMessages = {
   createCollection: message(NewCollection, Collection, { repeatable: false }),
   getCollection: message(inCollection, Collection),
   patchCollection: message(inCollection.extend({ patch: CollectionPatch }), Collection),
+  reindex: message(inCollection.extend({ job_id: z.string() }), JobAccepted),
   deleteCollection: message(inCollection, Nothing, { repeatable: false }),
 
   /** The documents travel by reference, as an upload in the database. Its id becomes the job's. */
@@ -105,6 +106,11 @@ export const ragMessages = {
   /** The change log: each entry erases a document's versions up to `version`. */
   deletions: message(z.object({ after: z.int() }), z.array(Source.extend({ sequence: z.int() }))),
 };
+
+/** A RAG service's name. It is part of a NATS subject, where dots and stars mean something. */
+export const ServiceLabel = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/i, 'must be up to 64 ASCII letters, digits, "-" and "_", such as legal');
 
 export function ragAddress(service: string): string {
   return `rag.${service}`;

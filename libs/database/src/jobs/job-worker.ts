@@ -1,9 +1,10 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { ShirabeError, toProblem, type Problem } from '@shirabe/contracts';
+import { hasCode, ShirabeError, toProblem, type Problem } from '@shirabe/contracts';
 import type { Log } from '@shirabe/telemetry';
 import type { Database } from '../tables.ts';
+import { inTurn } from '../transactions.ts';
 import { endJob } from './jobs.ts';
-import { claimJobs, LeaseLost, releaseLease, renewLease, type Lease } from './leases.ts';
+import { claimJobs, LeaseLost, releaseLease, renewLease, renewLeases, type Lease } from './leases.ts';
 import { Repeater } from './repeater.ts';
 
 export interface LeasedJob {
@@ -21,6 +22,8 @@ export interface JobWorkerOptions {
   owner: string;
   kind: string;
   concurrency: number;
+  /** The name under which its jobs' commits take turns with other writes. By default, each job's id. */
+  turn?: string;
   /** Must be safe to run twice: after a crash it starts again, on whatever it had committed. */
   run(job: LeasedJob): Promise<void>;
   /** Runs in the transaction that fails a job for good. */
@@ -97,14 +100,13 @@ export class JobWorker {
   async #renew(): Promise<void> {
     const due = [...this.#held].filter(({ renewedAt }) => Date.now() - renewedAt >= this.#leaseMs / 10);
     if (due.length === 0) return;
-    await this.#options.db.transaction().execute(async (trx) => {
-      for (const held of due) {
-        held.renewedAt = Date.now();
-        await renewLease(trx, held.lease, this.#leaseMs).catch((error: unknown) => {
-          held.controller.abort(error);
-        });
-      }
-    });
+    for (const held of due) held.renewedAt = Date.now();
+    const lost = await renewLeases(
+      this.#options.db,
+      due.map(({ lease }) => lease),
+      this.#leaseMs,
+    );
+    for (const { lease, controller } of due) if (lost.includes(lease)) controller.abort(new LeaseLost());
   }
 
   async #attempt(lease: Lease, controller: AbortController): Promise<void> {
@@ -114,14 +116,18 @@ export class JobWorker {
       // SQLite never yields, so a job's run of writes would otherwise keep questions waiting.
       await setImmediate();
       signal.throwIfAborted();
-      return db.transaction().execute(async (trx) => {
+      return inTurn(db, this.#options.turn ?? lease.id, async (trx) => {
         await renewLease(trx, lease, this.#leaseMs);
         return write(trx);
       });
     };
     const settle = async (error: unknown): Promise<void> => {
       if (signal.aborted || error instanceof LeaseLost) return releaseLease(db, lease);
-      log.error({ err: error, job_id: lease.id, attempt: lease.attempts }, 'A job failed');
+      const isOutage = hasCode(error, 'unavailable');
+      log[isOutage ? 'warn' : 'error'](
+        { err: error, job_id: lease.id, attempt: lease.attempts },
+        'A job failed',
+      );
       const problem = toProblem(error);
       if (lease.attempts < MAX_ATTEMPTS) {
         return releaseLease(db, lease, { error: problem, pauseMs: retryMs * 2 ** (lease.attempts - 1) });

@@ -1,5 +1,6 @@
 import {
   ShirabeError,
+  toProblem,
   type Caller,
   type Job,
   type JobFailure,
@@ -73,7 +74,8 @@ export async function recordProgress(
     changed = 0,
     unchanged = 0,
     failures = [],
-  }: { changed?: number; unchanged?: number; failures?: JobFailure[] },
+    warnings = [],
+  }: { changed?: number; unchanged?: number; failures?: JobFailure[]; warnings?: JobFailure[] },
 ): Promise<void> {
   await db
     .updateTable('jobs')
@@ -85,12 +87,22 @@ export async function recordProgress(
     }))
     .where('id', '=', id)
     .execute();
-  for (const batch of batches(failures)) {
-    await db
-      .insertInto('job_failures')
-      .values(batch.map((failure) => ({ ...failure, job_id: id })))
-      .execute();
+  for (const [table, notes] of [
+    ['job_failures', failures],
+    ['job_warnings', warnings],
+  ] as const) {
+    for (const batch of batches(notes))
+      await db
+        .insertInto(table)
+        .values(batch.map((note) => ({ ...note, job_id: id })))
+        .execute();
   }
+}
+
+/** Says why a running job is not getting on, or with null that it is again. */
+export async function recordWait(db: Database, id: string, reason: string | null): Promise<void> {
+  const error = reason === null ? null : JSON.stringify(toProblem(new ShirabeError('unavailable', reason)));
+  await db.updateTable('jobs').set({ error }).where('id', '=', id).execute();
 }
 
 function jobsOf(db: Database, caller: Caller) {
@@ -102,12 +114,8 @@ function jobsOf(db: Database, caller: Caller) {
 
 async function toJob(db: Database, row: Selectable<Tables['jobs']>): Promise<Job> {
   const { id, kind, collection, status, total, completed, unchanged, created_at, finished_at } = row;
-  const failures = await db
-    .selectFrom('job_failures')
-    .select(['id', 'code', 'detail'])
-    .where('job_id', '=', id)
-    .orderBy('key')
-    .execute();
+  const notesIn = (table: 'job_failures' | 'job_warnings') =>
+    db.selectFrom(table).select(['id', 'code', 'detail']).where('job_id', '=', id).orderBy('key').execute();
   const error = row.error === null ? null : (JSON.parse(row.error) as Problem);
   return {
     id,
@@ -117,7 +125,8 @@ async function toJob(db: Database, row: Selectable<Tables['jobs']>): Promise<Job
     total,
     completed,
     unchanged,
-    failures,
+    failures: await notesIn('job_failures'),
+    warnings: await notesIn('job_warnings'),
     error,
     created_at,
     finished_at,

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Problem } from '@shirabe/contracts';
-import type { Database } from '../tables.ts';
+import type { SelectQueryBuilder } from 'kysely';
+import { isPostgres } from '../postgres.ts';
+import type { Database, Tables } from '../tables.ts';
 
 export interface Lease {
   id: string;
@@ -14,6 +16,16 @@ export class LeaseLost extends Error {
   constructor() {
     super('The job was cancelled, or another replica took it over.');
   }
+}
+
+type JobIds = SelectQueryBuilder<Tables, 'jobs', { id: string }>;
+
+/** Updates the chosen jobs, but for those that another transaction is writing to: it waits for none. */
+function updateIdle(db: Database, chosen: JobIds) {
+  return db
+    .with('chosen', () => (isPostgres(db) ? chosen.forUpdate().skipLocked() : chosen))
+    .updateTable('jobs')
+    .where('id', 'in', (eb) => eb.selectFrom('chosen').select('id'));
 }
 
 /** Claims jobs that are waiting or whose lease has lapsed. An attempt counts from here, so one that crashes the process counts too. */
@@ -33,15 +45,13 @@ export async function claimJobs(
   // Reading first keeps an idle worker off the write lock.
   if (!(await due.executeTakeFirst())) return [];
   const token = randomUUID();
-  const rows = await db
-    .updateTable('jobs')
+  const rows = await updateIdle(db, due)
     .set((eb) => ({
       status: 'running',
       lease: token,
       due_at: Date.now() + leaseMs,
       attempts: eb('attempts', '+', 1),
     }))
-    .where('id', 'in', due)
     .returning(['id', 'payload', 'attempts'])
     .execute();
   return rows.map(({ id, payload, attempts }) => ({
@@ -62,6 +72,28 @@ export async function renewLease(db: Database, { id, token }: Lease, leaseMs: nu
     .returning('id')
     .executeTakeFirst();
   if (!renewed) throw new LeaseLost();
+}
+
+/** Extends those of the leases that are still this worker's, and returns the others. */
+export async function renewLeases(db: Database, leases: Lease[], leaseMs: number): Promise<Lease[]> {
+  const held = db
+    .selectFrom('jobs')
+    .select('id')
+    .where(
+      'id',
+      'in',
+      leases.map(({ id }) => id),
+    )
+    .where(
+      'lease',
+      'in',
+      leases.map(({ token }) => token),
+    );
+  await updateIdle(db, held)
+    .set({ due_at: Date.now() + leaseMs })
+    .execute();
+  const kept = new Map((await held.select('lease').execute()).map(({ id, lease }) => [id, lease]));
+  return leases.filter(({ id, token }) => kept.get(id) !== token);
 }
 
 /** Puts a job back in the queue: after a pause if it failed, or at once and with its attempt refunded if it didn't. */

@@ -1,3 +1,4 @@
+import { messageOf } from '@shirabe/contracts';
 import type { Log } from '@shirabe/telemetry';
 
 /** Runs a task now and then, and sooner when woken; never twice at once. A failure is logged and the next turn tries again. */
@@ -31,11 +32,18 @@ export class Repeater {
 
   async #repeat(): Promise<void> {
     const { signal } = this.#stopping;
+    let lastFailure: string | undefined;
     while (!signal.aborted) {
       const woken = (this.#woken = Promise.withResolvers());
-      await this.#task(signal).catch((error: unknown) => {
-        if (!signal.aborted) this.#log.warn({ err: error }, 'Background work failed and will be tried again');
-      });
+      try {
+        await this.#task(signal);
+        lastFailure = undefined;
+      } catch (error) {
+        // An outage would otherwise fill the log with one line, several times a second.
+        if (!this.#stopping.signal.aborted && messageOf(error) !== lastFailure)
+          this.#log.warn({ err: error }, 'Background work failed and will be tried again');
+        lastFailure = messageOf(error);
+      }
       const timer = setTimeout(woken.resolve, this.#everyMs, undefined);
       await woken.promise;
       clearTimeout(timer);

@@ -1,15 +1,8 @@
-import {
-  ShirabeError,
-  type Caller,
-  type Collection,
-  type CollectionPatch,
-  type NewCollection,
-} from '@shirabe/contracts';
+import { ragAddress, ShirabeError, type CollectionPatch, type NewCollection } from '@shirabe/contracts';
 import { endJob, type CollectionRow, type Database } from '@shirabe/database';
 import { eraseDocuments } from '../documents/deletion.ts';
-import { passagesIn, versionsIn } from '../documents/scope.ts';
 import { ensureKeywordIndex } from '../indexes/records.ts';
-import type { RagIdentity } from '../rag.ts';
+import type { Rag, RagIdentity } from '../rag.ts';
 
 /** Makes the service known. Only its very first start makes its collection, so deleting that one lasts. */
 export async function registerService(trx: Database, { service, description }: RagIdentity): Promise<void> {
@@ -39,6 +32,17 @@ async function insertCollection(
   return collection;
 }
 
+export function checkModelName(
+  { embedders: { names } }: Rag,
+  { embedding_model: name }: CollectionPatch,
+): void {
+  if (name === undefined || names.includes(name)) return;
+  throw new ShirabeError(
+    'invalid_request',
+    `embedding_model: there is no model "${name}". Choose from ${names.join(', ')}, or add it under embedding_models in the config file.`,
+  );
+}
+
 export async function createCollection(trx: Database, request: NewCollection): Promise<CollectionRow> {
   const collection = await insertCollection(trx, request);
   if (collection) return collection;
@@ -51,15 +55,19 @@ export async function createCollection(trx: Database, request: NewCollection): P
 export async function patchCollection(
   trx: Database,
   collection: CollectionRow,
-  { description = collection.description, groups }: CollectionPatch,
+  { description = collection.description, groups, ...fields }: CollectionPatch,
 ): Promise<CollectionRow> {
-  await trx.updateTable('collections').set({ description }).where('id', '=', collection.id).execute();
   if (groups) {
     await trx.deleteFrom('collection_groups').where('collection_id', '=', collection.id).execute();
     const rows = [...new Set(groups)].map((name) => ({ collection_id: collection.id, name }));
     if (rows.length > 0) await trx.insertInto('collection_groups').values(rows).execute();
   }
-  return { ...collection, description };
+  return trx
+    .updateTable('collections')
+    .set({ description, ...fields })
+    .where('id', '=', collection.id)
+    .returningAll()
+    .executeTakeFirstOrThrow();
 }
 
 /** The name is free at once. Upkeep removes the rows and indexes afterwards. */
@@ -69,14 +77,14 @@ export async function deleteCollection(trx: Database, { id, service }: Collectio
     .set({ deleted_at: new Date().toISOString() })
     .where('id', '=', id)
     .execute();
-  const writing = await trx
-    .selectFrom('versions')
-    .select('job_id')
-    .distinct()
-    .where('collection_id', '=', id)
-    .where('state', '=', 'pending')
+  const working = await trx
+    .selectFrom('jobs')
+    .select('id')
+    .where('owner', '=', ragAddress(service))
+    .where('status', 'in', ['queued', 'running'])
+    .where('payload', '=', JSON.stringify(id))
     .execute();
-  for (const { job_id } of writing) await endJob(trx, job_id, 'cancelled');
+  for (const job of working) await endJob(trx, job.id, 'cancelled');
   await trx.updateTable('versions').set({ state: 'retired' }).where('collection_id', '=', id).execute();
   const documents = await trx.selectFrom('documents').select('key').where('collection_id', '=', id).execute();
   await eraseDocuments(
@@ -84,31 +92,4 @@ export async function deleteCollection(trx: Database, { id, service }: Collectio
     service,
     documents.map(({ key }) => key),
   );
-}
-
-/** The counts are of what the caller may read. */
-export async function describeCollection(
-  db: Database,
-  caller: Caller,
-  collection: CollectionRow,
-): Promise<Collection> {
-  const { id, name, description, service, created_at } = collection;
-  const scope = { caller, service, collectionId: id };
-  const count = db.fn.countAll<number>().as('count');
-  const documents = await versionsIn(db, scope).select(count).executeTakeFirstOrThrow();
-  const passages = await passagesIn(db, scope).select(count).executeTakeFirstOrThrow();
-  const groups = await db
-    .selectFrom('collection_groups')
-    .select('name')
-    .where('collection_id', '=', id)
-    .execute();
-  return {
-    name,
-    description,
-    service,
-    groups: groups.map((group) => group.name),
-    documents: documents.count,
-    passages: passages.count,
-    created_at,
-  };
 }

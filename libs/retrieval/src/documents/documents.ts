@@ -39,6 +39,7 @@ async function toSummary(db: Database, { key, metadata, ...row }: SummaryRow): P
     .selectFrom('document_groups')
     .select('name')
     .where('document_key', '=', key)
+    .orderBy('name')
     .execute();
   return { ...row, metadata: JSON.parse(metadata) as Metadata, groups: groups.map(({ name }) => name) };
 }

@@ -3,10 +3,10 @@ import type { Embedder } from '@shirabe/models';
 
 /** Gives a model that is still loading some time to finish. */
 export async function awaitModel(
-  embedder: Embedder,
+  embedder: Embedder | undefined,
   milliseconds: number,
   signal?: AbortSignal,
 ): Promise<void> {
-  if (embedder.state().status !== 'loading') return;
+  if (embedder?.state().status !== 'loading') return;
   await Promise.race([embedder.settled(), setTimeout(milliseconds, undefined, { ref: false, signal })]);
 }

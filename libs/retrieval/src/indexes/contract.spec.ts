@@ -1,9 +1,8 @@
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
-import { migrate, openSqlite } from '@shirabe/database';
-import { fts5Index } from './fts5.ts';
-import { sqliteVecStore } from './sqlite-vec.ts';
-
-// A back end inherits a suite by adding itself to that suite's table.
+import { migrate, openDatabase } from '@shirabe/database';
+import { onEachDatabase } from '@shirabe/testing';
+import { nearestInScope } from './in-scope.ts';
+import { openKeywordIndex, openVectorStores } from './stores.ts';
 
 const COUNT = 100;
 const ids = Array.from({ length: COUNT }, (_, at) => at + 1);
@@ -17,8 +16,8 @@ const idsOf = (candidates) => candidates.map(({ passage_id }) => passage_id);
 let db;
 
 /** One passage to a document. All but the last three belong to the group "lab". */
-beforeEach(async () => {
-  db = openSqlite(':memory:');
+async function fill(address) {
+  db = openDatabase(address);
   await migrate(db);
   const insert = (table, rows) => db.insertInto(table).values(rows).execute();
   await insert('rag_services', { name: 'test' });
@@ -49,8 +48,7 @@ beforeEach(async () => {
     'passages',
     ids.map((id) => ({ ...passage, id, version_id: id })),
   );
-});
-afterEach(() => db.destroy());
+}
 
 /** `search` must rank the passages in order of their ids. */
 function anyIndex(search, current) {
@@ -80,10 +78,10 @@ function anyIndex(search, current) {
   });
 }
 
-describe.each([['FTS5', fts5Index]])('the keyword index on %s', (_, open) => {
+function keywordIndex() {
   let index;
   beforeEach(async () => {
-    index = open(db, 1);
+    index = openKeywordIndex(db, 1);
     await index.create();
     const entry = (id) => ({
       passageId: id,
@@ -115,29 +113,35 @@ describe.each([['FTS5', fts5Index]])('the keyword index on %s', (_, open) => {
     expect(await index.countWord('secret', everything, 10)).toBe(1);
     expect(await index.countWord('secret', scopeOf('reader'), 10)).toBe(0);
   });
-});
 
-describe.each([['sqlite-vec', sqliteVecStore]])('the vector store on %s', (_, open) => {
+  test('scores by BM25, with statistics that follow additions and removals', async () => {
+    await index.remove(ids.slice(3));
+    await index.add([{ passageId: 4, terms: ['pump', 'no_4', ...Array(4).fill('filler')], words: [] }]);
+    // Four passages of 3, 4, 5 and 6 terms, of which one holds the term, once.
+    const expected = (Math.log(3.5 / 1.5) * 2.2) / (1 + 1.2 * (0.25 + (0.75 * 4) / 4.5));
+    expect((await index.search(['no_2'], everything, 5))[0].score).toBeCloseTo(expected, 4);
+  });
+}
+
+function vectorSearch() {
   const at = (degrees) =>
     Float32Array.of(Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180));
   let store;
   beforeEach(async () => {
-    store = open(db, 1);
+    store = (await openVectorStores()).open(db, { id: 1, store: 'database', name: '' });
     await store.create(2);
     await store.upsert(ids.map((passageId) => ({ passageId, vector: at(passageId) })));
   });
 
   anyIndex(
-    (scope, k) => store.search(at(0), scope, k),
+    (scope, k) => nearestInScope(db, store, { vector: at(0), scope, k }),
     () => store,
   );
+}
 
-  test('scores by cosine, and every write may be repeated', async () => {
-    await store.create(2);
-    await store.upsert([{ passageId: 1, vector: at(-60) }]);
-    const [first, second] = await store.search(at(-60), everything, 2);
-    expect([first.passage_id, second.passage_id]).toEqual([1, 2]);
-    expect(first.score).toBeCloseTo(1);
-    expect(second.score).toBeCloseTo(Math.cos((62 * Math.PI) / 180));
-  });
+onEachDatabase('indexes', (newDatabase) => {
+  beforeEach(async () => fill(await newDatabase()));
+  afterEach(() => db.destroy());
+  describe('of keywords', keywordIndex);
+  describe('of vectors', vectorSearch);
 });

@@ -1,51 +1,28 @@
 import { hasCode } from '@shirabe/contracts';
-import { batches, type Database, type LeasedJob } from '@shirabe/database';
-import { TOKENIZER } from '@shirabe/language';
+import { DatabaseUnavailable, type CollectionRow, type Database, type LeasedJob } from '@shirabe/database';
 import type { Rag } from '../rag.ts';
-import { embeddingOfPassage } from './embeddings.ts';
-import {
-  ensureKeywordIndex,
-  ensureVectorIndex,
-  missingFrom,
-  openKeywordIndex,
-  openVectorStore,
-  usableIndex,
-  type IndexRecord,
-} from './records.ts';
-import { toBytes, toVector, type Point } from './vector-store.ts';
+import { markHeld, missingFrom } from './backlog.ts';
+import { addVectorIndex, chooseKeywords, chooseVectors, modelState, type ModelIndex } from './choice.ts';
+import { fillVectors } from './fill-vectors.ts';
+import { ensureKeywordIndex, type IndexRecord } from './records.ts';
+import { openKeywordIndex } from './stores.ts';
 
-/** The passages of these pending versions, or else every current passage of the collection. */
-interface Target {
-  collectionId: number;
-  versionIds?: number[];
+/** The row as it is now, deleted or not. */
+export function loadCollection(db: Database, id: number): Promise<CollectionRow> {
+  return db.selectFrom('collections').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
 }
 
-/** Notes which of the passages an index now holds, and returns those: a purge may have taken some meanwhile. */
-async function markIndexed(trx: Database, index: IndexRecord, ids: number[]): Promise<Set<number>> {
-  const marked = await trx
-    .updateTable('passages')
-    .set(`${index.kind}_index_id`, index.id)
-    .where('id', 'in', ids)
-    .returning('id')
-    .execute();
-  return new Set(marked.map(({ id }) => id));
-}
-
-/** Adds the passages to the indexes that lack them. Without a model, keywords find them until upkeep adds their vectors. */
-export async function fillIndexes(rag: Rag, job: LeasedJob, target: Target): Promise<void> {
-  const hasPassages = (await missingFrom(rag.db, { ...target, kind: 'keyword' }, 1)).length > 0;
-  if (!hasPassages) return;
-  await fillKeywords(rag, job, target);
-  await fillVectors(rag, job, target).catch((error: unknown) => {
-    if (!hasCode(error, 'unavailable')) throw error;
-  });
-}
-
-async function fillKeywords({ db, parser }: Rag, job: LeasedJob, target: Target): Promise<void> {
-  const index =
-    (await usableIndex(db, target.collectionId, 'keyword', TOKENIZER)) ??
-    (await job.commit((trx) => ensureKeywordIndex(trx, target.collectionId)));
-  for (const ids of batches(await missingFrom(db, { ...target, kind: 'keyword', indexId: index.id }), 100)) {
+/** Adds the passages of these pending versions to a keyword index, or else all current ones that it lacks. */
+export async function fillKeywords(
+  { db, parser }: Rag,
+  job: LeasedJob,
+  index: IndexRecord,
+  versionIds?: number[],
+): Promise<void> {
+  for (let after: number | undefined = 0; after !== undefined;) {
+    const ids = await missingFrom(db, index.id, { limit: 100, versionIds, after });
+    after = ids.at(-1);
+    if (ids.length === 0) return;
     const passages = await db
       .selectFrom('passages')
       .select(['id', 'search_text'])
@@ -53,56 +30,42 @@ async function fillKeywords({ db, parser }: Rag, job: LeasedJob, target: Target)
       .execute();
     const entries = await parser.analyse(passages);
     await job.commit(async (trx) => {
-      const present = await markIndexed(trx, index, ids);
-      await openKeywordIndex(trx, index.id).add(entries.filter(({ passageId }) => present.has(passageId)));
+      // A purge or another job may have got to some meanwhile.
+      const due = await markHeld(trx, index.id, ids);
+      await openKeywordIndex(trx, index.id).add(entries.filter(({ passageId }) => due.has(passageId)));
     });
   }
 }
 
-/** A text that was embedded before is not embedded again. */
-async function fillVectors({ db, embedder }: Rag, job: LeasedJob, target: Target): Promise<void> {
-  const state = embedder.state();
-  if (state.status !== 'ready') return;
-  const { model } = state;
-  const index = await ensureVectorIndex(db, job, target.collectionId, model);
-  const store = openVectorStore(db, index.id);
-
-  for (const ids of batches(await missingFrom(db, { ...target, kind: 'vector', indexId: index.id }), 32)) {
-    const passages = await db
-      .selectFrom('passages')
-      .leftJoin('embeddings', (join) => join.on(embeddingOfPassage(model.id)))
-      .select(['passages.id', 'passages.text_hash', 'passages.search_text', 'embeddings.vector'])
-      .where('passages.id', 'in', ids)
-      .execute();
-    const texts = new Map(
-      passages.flatMap(({ vector, text_hash, search_text }) => (vector ? [] : [[text_hash, search_text]])),
-    );
-    const vectors = await embedder.embedPassages([...texts.values()], job.signal);
-    const fresh = new Map([...texts.keys()].map((hash, at) => [hash, vectors[at]]));
-    const points = passages.flatMap(({ id, text_hash, vector: stored }): (Point & { hash: string })[] => {
-      const vector = stored ? toVector(stored) : fresh.get(text_hash);
-      return vector ? [{ passageId: id, vector, hash: text_hash }] : [];
+/** The vector indexes that new passages go into, with the wanted one last. That is added if its model is ready. */
+export async function vectorTargets(rag: Rag, job: LeasedJob, collectionId: number): Promise<ModelIndex[]> {
+  const collection = await loadCollection(rag.db, collectionId);
+  let { wanted, whole } = await chooseVectors(rag, collection);
+  const state = modelState(rag, collection);
+  if (!wanted && state.status === 'ready') {
+    await job.commit(async (trx) => {
+      if (!(await chooseVectors(rag, collection, trx)).wanted)
+        await addVectorIndex(trx, rag, collection, state.model);
     });
+    ({ wanted, whole } = await chooseVectors(rag, collection));
+  }
+  return [...new Set([whole, wanted])].flatMap((target) => target ?? []);
+}
 
-    await store.upsert(points);
-    const present = await job.commit(async (trx) => {
-      const marked = await markIndexed(trx, index, ids);
-      const rows = points
-        .filter(({ passageId, hash }) => marked.has(passageId) && fresh.has(hash))
-        .map(({ hash, vector }) => ({
-          collection_id: target.collectionId,
-          model: model.id,
-          text_hash: hash,
-          vector: toBytes(vector),
-        }));
-      if (rows.length > 0)
-        await trx
-          .insertInto('embeddings')
-          .values(rows)
-          .onConflict((conflict) => conflict.doNothing())
-          .execute();
-      return marked;
+/** Indexes pending versions. Without a model or a vector store, keywords find them until upkeep adds their vectors. */
+export async function indexVersions(
+  rag: Rag,
+  job: LeasedJob,
+  collectionId: number,
+  versionIds: number[],
+): Promise<void> {
+  const { wanted = await job.commit((trx) => ensureKeywordIndex(trx, collectionId)), whole = wanted } =
+    await chooseKeywords(rag.db, collectionId);
+  for (const index of new Set([whole, wanted])) await fillKeywords(rag, job, index, versionIds);
+
+  for (const target of await vectorTargets(rag, job, collectionId)) {
+    await fillVectors(rag, job, target, { versionIds }).catch((error: unknown) => {
+      if (!hasCode(error, 'unavailable') || error instanceof DatabaseUnavailable) throw error;
     });
-    if (present.size < ids.length) await store.remove(ids.filter((id) => !present.has(id)));
   }
 }

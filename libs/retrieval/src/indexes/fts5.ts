@@ -1,8 +1,8 @@
 import type { Database } from '@shirabe/database';
 import { sql } from 'kysely';
 import type { Scope } from '../documents/scope.ts';
+import { bestInScope } from './in-scope.ts';
 import type { Candidate, KeywordIndex } from './keyword-index.ts';
-import { bestInScope } from './sqlite-scope.ts';
 
 /** Splits only at the spaces between our own terms. */
 const OPTIONS = `content='', contentless_delete=1, tokenize="ascii tokenchars '._-'"`;
@@ -19,16 +19,14 @@ export function fts5Index(db: Database, id: number): KeywordIndex {
   const vocabulary = (name: string) => sql.table(`${name}_vocabulary`);
 
   const match = (name: string, terms: string[], scope: Scope, k: number) =>
-    bestInScope(
-      db,
-      scope,
-      k,
+    bestInScope(db, scope, k, async (limit, among) => {
       // The plus keeps SQLite from running the match once for each allowed row.
-      (limit, allowed) => sql<Candidate>`
+      const { rows } = await sql<Candidate>`
         select rowid as passage_id, -bm25(${sql.table(name)}) as score from ${sql.table(name)}
-        where ${sql.table(name)} match ${anyOf(terms)} ${allowed ? sql`and +rowid in ${allowed}` : sql``}
-        order by score desc, rowid limit ${limit}`,
-    );
+        where ${sql.table(name)} match ${anyOf(terms)} ${among ? sql`and +rowid in ${among}` : sql``}
+        order by score desc, rowid limit ${limit}`.execute(db);
+      return rows;
+    });
 
   return {
     async create() {

@@ -1,12 +1,14 @@
 import type { Database } from '@shirabe/database';
 import { sql } from 'kysely';
 import type { Candidate } from './keyword-index.ts';
-import { bestInScope } from './sqlite-scope.ts';
 import { toBytes, type VectorStore } from './vector-store.ts';
 
 /** The embedded vector store: an exact scan of a sqlite-vec table in the database's own file. */
 export function sqliteVecStore(db: Database, id: number): VectorStore {
-  const table = sql.table(`vectors_${id}`);
+  const name = `vectors_${id}`;
+  const table = sql.table(name);
+  const exists = async (): Promise<boolean> =>
+    (await sql`select 1 from sqlite_schema where name = ${name}`.execute(db)).rows.length > 0;
   // sqlite-vec refuses a row id that is bound as a float, which is how a JavaScript number arrives.
   const remove = async (on: Database, passageIds: number[]): Promise<void> => {
     for (const passageId of passageIds)
@@ -36,17 +38,25 @@ export function sqliteVecStore(db: Database, id: number): VectorStore {
         }
       }),
 
-    remove: (passageIds) => db.transaction().execute((trx) => remove(trx, passageIds)),
+    async remove(passageIds) {
+      if (await exists()) await db.transaction().execute((trx) => remove(trx, passageIds));
+    },
 
-    search: (vector, scope, k) =>
-      bestInScope(
-        db,
-        scope,
-        k,
-        (limit, allowed) => sql<Candidate>`
-          select rowid as passage_id, 1 - distance as score from ${table}
-          where embedding match ${toBytes(vector)} and k = ${BigInt(limit)} ${allowed ? sql`and rowid in ${allowed}` : sql``}
-          order by distance`,
-      ),
+    async count() {
+      if (!(await exists())) return undefined;
+      return (await sql<{ count: number }>`select count(*) as count from ${table}`.execute(db)).rows[0]
+        ?.count;
+    },
+
+    async nearest(vector, k, among) {
+      const allowed = among
+        ? sql`and rowid in (select value from json_each(${JSON.stringify(among)}))`
+        : sql``;
+      const { rows } = await sql<Candidate>`
+        select rowid as passage_id, 1 - distance as score from ${table}
+        where embedding match ${toBytes(vector)} and k = ${BigInt(k)} ${allowed}
+        order by distance`.execute(db);
+      return rows;
+    },
   };
 }

@@ -1,4 +1,3 @@
-import type { Scope } from '../documents/scope.ts';
 import type { Candidate } from './keyword-index.ts';
 
 export interface Point {
@@ -8,17 +7,28 @@ export interface Point {
 }
 
 /**
- * Nearest-neighbour search over one collection's passages under one model. It holds nothing that the database
- * can't rebuild, and is written outside the database's transactions, so every write is safe to repeat.
+ * Nearest-neighbour search over one collection's passages under one model. It holds only their ids and vectors,
+ * which the database can rebuild, and is written outside the database's transactions, so every write is safe
+ * to repeat. A server's failures are `unavailable`.
  */
 export interface VectorStore {
   create(dimensions: number): Promise<void>;
   drop(): Promise<void>;
+  /** Never creates a missing index, which would then pass for a whole one. */
   upsert(points: Point[]): Promise<void>;
-  /** Ids that it doesn't hold are ignored. */
+  /** Ids that it doesn't hold are ignored, and so is a missing index. */
   remove(passageIds: number[]): Promise<void>;
-  /** The nearest `k` in scope, by cosine, best first. The scope applies before the cut. */
-  search(vector: Float32Array, scope: Scope, k: number): Promise<Candidate[]>;
+  /** Undefined if the index is missing. */
+  count(): Promise<number | undefined>;
+  /** The nearest `k` by cosine, best first. `among` applies before the cut. */
+  nearest(vector: Float32Array, k: number, among?: number[]): Promise<Candidate[]>;
+}
+
+/** SHIRABE_QDRANT_URL and SHIRABE_CHROMA_URL pick one. Without it, a service keeps its vectors in the database. */
+export interface VectorServer {
+  open(name: string): VectorStore;
+  /** Checks the address and the key, and gives the server's name and version. */
+  describe(): Promise<string>;
 }
 
 export function toBytes(vector: Float32Array): Buffer {
@@ -31,5 +41,7 @@ export function toVector(bytes: Uint8Array): Float32Array {
 }
 
 export function cosine(a: Float32Array, b: Float32Array): number {
-  return a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0);
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) sum += (a[at] ?? 0) * (b[at] ?? 0);
+  return sum;
 }

@@ -28,6 +28,8 @@ export async function acceptUpload(
   id: string,
 ): Promise<void> {
   const documents = await takeUpload(trx, id);
+  for (const { fields } of documents)
+    if (fields.file_name !== null) fields.encoding ??= collection.encoding ?? undefined;
   const job = { id, kind: INGEST_JOB, owner: ragAddress(collection.service), subject: caller.subject };
   const isNew = await enqueueJob(trx, {
     ...job,

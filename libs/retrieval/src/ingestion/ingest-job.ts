@@ -1,7 +1,7 @@
 import type { Problem } from '@shirabe/contracts';
 import { batches, recordProgress, type Database, type LeasedJob } from '@shirabe/database';
 import { unpinGroups } from '../documents/attributes.ts';
-import { fillIndexes } from '../indexes/fill.ts';
+import { indexVersions, loadCollection } from '../indexes/fill.ts';
 import { awaitModel } from '../indexes/await-model.ts';
 import type { Rag } from '../rag.ts';
 import { stageVersion, type PendingVersion } from './stage.ts';
@@ -30,7 +30,9 @@ export async function runIngestJob(rag: Rag, job: LeasedJob): Promise<void> {
   for (const batch of batches(pending))
     changed.push(...(await job.commit((trx) => dropUnchanged(trx, job.id, batch))));
 
-  if (changed.length > 0) await awaitModel(rag.embedder, MODEL_WAIT_MS, job.signal);
+  if (changed.length === 0) return;
+  const { embedding_model } = await loadCollection(rag.db, Number(job.payload));
+  await awaitModel(rag.embedders.get(embedding_model), MODEL_WAIT_MS, job.signal);
 
   // Two lanes on one queue, so that the model has work while the other lane parses and writes.
   const groups = batches(changed, DOCUMENTS_AT_ONCE).values();
@@ -78,9 +80,9 @@ async function dropUnchanged(
 
 async function buildVersions(rag: Rag, job: LeasedJob, group: PendingVersion[]): Promise<void> {
   for (const version of group) await stageVersion(rag, job, version);
-  const target = { collectionId: Number(job.payload), versionIds: group.map(({ id }) => id) };
-  await fillIndexes(rag, job, target);
-  await job.commit((trx) => makeCurrent(trx, job.id, target.versionIds));
+  const versionIds = group.map(({ id }) => id);
+  await indexVersions(rag, job, Number(job.payload), versionIds);
+  await job.commit((trx) => makeCurrent(trx, job.id, versionIds));
 }
 
 /** The swap: a version replaces the old one only if no write or delete was accepted after it. */

@@ -1,7 +1,17 @@
 import { parse as parsePath } from 'node:path';
 import { hasCode, ShirabeError, type Metadata } from '@shirabe/contracts';
-import { batches, readFile, recordProgress, type Database, type LeasedJob } from '@shirabe/database';
+import {
+  batches,
+  DatabaseUnavailable,
+  readFile,
+  recordProgress,
+  type Database,
+  type LeasedJob,
+} from '@shirabe/database';
 import { setMetadata } from '../documents/attributes.ts';
+import { queueVersion } from '../indexes/backlog.ts';
+import { modelState } from '../indexes/choice.ts';
+import { loadCollection } from '../indexes/fill.ts';
 import type { Rag } from '../rag.ts';
 import type { Parsed } from './parser.worker.ts';
 
@@ -39,7 +49,7 @@ export async function stageVersion(rag: Rag, job: LeasedJob, version: PendingVer
   try {
     parsed = await parseVersion(rag, version);
   } catch (error) {
-    if (!(error instanceof ShirabeError)) throw error;
+    if (!(error instanceof ShirabeError) || error instanceof DatabaseUnavailable) throw error;
     const code = hasCode(error, 'internal') ? 'unreadable_document' : error.code;
     await whilePending(async (trx) => {
       await trx.updateTable('versions').set({ state: 'retired' }).where('id', '=', version.id).execute();
@@ -65,23 +75,30 @@ export async function stageVersion(rag: Rag, job: LeasedJob, version: PendingVer
       if (at === 0) await trx.deleteFrom('passages').where('version_id', '=', version.id).execute();
       await trx.insertInto('passages').values(part).execute();
       if (at < parts.length - 1) return;
+      await queueVersion(trx, version.id);
       // The text goes last: it marks the version as staged.
       await trx.insertInto('version_texts').values({ version_id: version.id, text: parsed.text }).execute();
       await trx.updateTable('versions').set({ title: parsed.title }).where('id', '=', version.id).execute();
       await setMetadata(trx, version.id, { ...parsed.metadata, ...given });
+      const warnings = parsed.warnings.map((warning) => ({ id: version.document_id, ...warning }));
+      if (warnings.length > 0) await recordProgress(trx, job.id, { warnings });
     });
   }
 }
 
-async function parseVersion({ db, embedder, parser }: Rag, version: PendingVersion): Promise<Parsed> {
-  const state = embedder.state();
+async function parseVersion(rag: Rag, version: PendingVersion): Promise<Parsed> {
+  const { db, parser } = rag;
+  const state = modelState(rag, await loadCollection(db, version.collection_id));
   const parsed = await parser.parse({
     bytes: await readFile(db, version.file_id),
     fileName: version.file_name,
     encoding: version.encoding,
     title: version.title,
     fallbackTitle: version.file_name === null ? version.document_id : parsePath(version.file_name).name,
-    window: state.status === 'ready' ? state.model : { maxTokens: FALLBACK_TOKENS },
+    window:
+      state.status === 'ready'
+        ? { maxTokens: state.model.maxTokens, tokenizer: state.model.tokenizer }
+        : { maxTokens: FALLBACK_TOKENS },
   });
   if (parsed.passages.length === 0)
     throw new ShirabeError('empty_document', 'It holds no text. Add some, or leave it out.');

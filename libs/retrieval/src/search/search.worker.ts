@@ -1,17 +1,39 @@
-import { workerData } from 'node:worker_threads';
-import { openSqlite, type Database } from '@shirabe/database';
-import { worker } from 'workerpool';
-import { probe, search } from './search.ts';
-import { spell } from './spelling.ts';
+import { ShirabeError, toProblem, type Problem } from '@shirabe/contracts';
+import { inSnapshot, openDatabase, type Database, type DatabaseAddress } from '@shirabe/database';
+import { Piscina } from 'piscina';
+import { openVectorStores, type VectorSettings } from '../indexes/stores.ts';
+import * as searches from './search.ts';
+import * as spelling from './spelling.ts';
 
-const db = openSqlite(String(workerData), { readonly: true });
-
-/** One snapshot for a whole search, so a document that is replaced meanwhile is found in one version or the other. */
-function inSnapshot<Request, Reply>(read: (snapshot: Database, request: Request) => Promise<Reply>) {
-  return (request: Request) => db.transaction().execute((snapshot) => read(snapshot, request));
+export interface SearchWorkerData extends DatabaseAddress {
+  vectors?: VectorSettings;
 }
 
-const tasks = { search: inSnapshot(search), probe: inSnapshot(probe), spell: inSnapshot(spell) };
-export type SearchTasks = typeof tasks;
+/** An error would lose its code on the way out of the thread. */
+export type Outcome<Reply> = { reply: Reply } | { problem: Problem };
 
-worker(tasks, { onTerminate: () => db.destroy() });
+const settings = Piscina.workerData as SearchWorkerData;
+const db = openDatabase(settings, { readonly: true });
+const stores = await openVectorStores(settings.vectors);
+
+/** One snapshot for a whole search, so a document that is replaced meanwhile is found in one version or the other. */
+function task<Request, Reply>(read: (snapshot: Database, request: Request) => Promise<Reply>) {
+  return async (request: Request): Promise<Outcome<Reply>> => {
+    try {
+      return { reply: await inSnapshot(db, (snapshot) => read(snapshot, request)) };
+    } catch (error) {
+      if (error instanceof ShirabeError) return { problem: toProblem(error) };
+      throw error;
+    }
+  };
+}
+
+export const search = task((snapshot, request: searches.Search) =>
+  searches.search(snapshot, stores, request),
+);
+export const probe = task(searches.probe);
+export const spell = task(spelling.spell);
+
+export function close(): Promise<void> {
+  return db.destroy();
+}

@@ -1,10 +1,10 @@
 import type { ragMessages } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
-import { TOKENIZER } from '@shirabe/language';
 import editDistance from 'damerau-levenshtein';
 import type { z } from 'zod';
 import type { Lookup } from './search.ts';
-import { openKeywordIndex, usableIndex } from '../indexes/records.ts';
+import { chooseKeywords } from '../indexes/choice.ts';
+import { openKeywordIndex } from '../indexes/stores.ts';
 
 export type Spelling = z.infer<typeof ragMessages.spell.reply>[number];
 
@@ -26,7 +26,7 @@ export async function spell(
   db: Database,
   { scope, words }: { scope: Lookup['scope']; words: string[] },
 ): Promise<Spelling[]> {
-  const record = await usableIndex(db, scope.collectionId, 'keyword', TOKENIZER);
+  const { wanted, whole: record = wanted } = await chooseKeywords(db, scope.collectionId);
   if (!record) return [];
   const index = openKeywordIndex(db, record.id);
   const byInitial = new Map<string, string[]>();

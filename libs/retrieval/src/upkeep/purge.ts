@@ -1,5 +1,7 @@
 import { batches, deleteFiles, type Database, type LeasedJob } from '@shirabe/database';
-import { indexesOf, openKeywordIndex, openVectorStore } from '../indexes/records.ts';
+import { indexesOf } from '../indexes/records.ts';
+import { openKeywordIndex } from '../indexes/stores.ts';
+import type { Rag } from '../rag.ts';
 
 export async function retiredVersions(
   db: Database,
@@ -16,7 +18,8 @@ export async function retiredVersions(
 }
 
 /** Removes all that is left of replaced and deleted versions: index entries, passages, embeddings, text and bytes. */
-export async function purgeRetired(db: Database, job: LeasedJob, collectionId: number): Promise<void> {
+export async function purgeRetired(rag: Rag, job: LeasedJob, collectionId: number): Promise<void> {
+  const { db } = rag;
   for (;;) {
     const versions = await retiredVersions(db, collectionId, 100);
     if (versions.length === 0) return;
@@ -26,7 +29,7 @@ export async function purgeRetired(db: Database, job: LeasedJob, collectionId: n
       .select(['id', 'text_hash'])
       .where('version_id', 'in', ids)
       .execute();
-    for (const batch of batches(passages, 200)) await purgePassages(db, job, collectionId, batch);
+    for (const batch of batches(passages, 200)) await purgePassages(rag, job, collectionId, batch);
     await job.commit(async (trx) => {
       await trx.deleteFrom('versions').where('id', 'in', ids).execute();
       await deleteFiles(
@@ -38,18 +41,14 @@ export async function purgeRetired(db: Database, job: LeasedJob, collectionId: n
 }
 
 async function purgePassages(
-  db: Database,
+  { db, vectors }: Rag,
   job: LeasedJob,
   collectionId: number,
   passages: { id: number; text_hash: string }[],
 ): Promise<void> {
   const ids = passages.map(({ id }) => id);
   for (const index of await indexesOf(db, collectionId)) {
-    if (index.kind !== 'vector' || index.dimensions === null) continue;
-    const store = openVectorStore(db, index.id);
-    // A crash can leave a record whose store was never made.
-    await store.create(index.dimensions);
-    await store.remove(ids);
+    if (index.kind === 'vector') await vectors.open(db, index)?.remove(ids);
   }
   await job.commit(async (trx) => {
     for (const index of await indexesOf(trx, collectionId)) {

@@ -1,68 +1,98 @@
 import { ragAddress } from '@shirabe/contracts';
-import { enqueueJob, type Database, type LeasedJob } from '@shirabe/database';
-import { TOKENIZER } from '@shirabe/language';
-import { fillIndexes } from '../indexes/fill.ts';
-import { dropIndex, indexesOf, missingFrom, usableIndex, type IndexKind } from '../indexes/records.ts';
+import { enqueueJob, type CollectionRow, type LeasedJob } from '@shirabe/database';
+import { chooseKeywords, chooseVectors, modelState } from '../indexes/choice.ts';
+import { fillVectors, hasLostVectors, repairStore } from '../indexes/fill-vectors.ts';
+import { fillKeywords, loadCollection, vectorTargets } from '../indexes/fill.ts';
+import { ensureKeywordIndex, indexesOf } from '../indexes/records.ts';
+import { IN_DATABASE } from '../indexes/stores.ts';
 import type { Rag } from '../rag.ts';
 import { purgeRetired, retiredVersions } from './purge.ts';
+import { dropIndex, unusedIndexes } from './retire.ts';
 
 // Upkeep brings a collection's rows and indexes in line with its documents. What is left to do is read from
 // the database each time, so nothing is forgotten in a crash.
 
 export const PURGE_JOB = 'purge';
 export const FILL_JOB = 'fill';
+export const REINDEX_JOB = 'reindex';
 
-async function lacksPassages(
-  db: Database,
-  collectionId: number,
-  kind: IndexKind,
-  madeBy: string,
-): Promise<boolean> {
-  const index = await usableIndex(db, collectionId, kind, madeBy);
-  return (await missingFrom(db, { collectionId, kind, indexId: index?.id }, 1)).length > 0;
+function collectionsOf({ db, service }: Rag): Promise<CollectionRow[]> {
+  return db.selectFrom('collections').selectAll().where('service', '=', service).execute();
 }
 
-/** Queues the work that the service's collections need. A job's id keeps it to one of a kind for each collection. */
-export async function planUpkeep({ db, embedder, service }: Rag): Promise<void> {
-  const state = embedder.state();
-  const collections = await db
-    .selectFrom('collections')
-    .select(['id', 'deleted_at'])
-    .where('service', '=', service)
-    .execute();
-  for (const { id, deleted_at } of collections) {
-    const plan = (kind: string) =>
-      enqueueJob(db, { id: `${kind}:${id}`, kind, owner: ragAddress(service), payload: id });
-    if (deleted_at !== null || (await retiredVersions(db, id, 1)).length > 0) await plan(PURGE_JOB);
-    const needsKeywords = await lacksPassages(db, id, 'keyword', TOKENIZER);
-    if (
-      needsKeywords ||
-      (state.status === 'ready' && (await lacksPassages(db, id, 'vector', state.model.id)))
-    )
-      await plan(FILL_JOB);
+/** A job's id keeps it to one of a kind for each collection. */
+function plan({ db, service }: Rag, kind: string, { id }: CollectionRow): Promise<boolean> {
+  return enqueueJob(db, { id: `${kind}:${id}`, kind, owner: ragAddress(service), payload: id });
+}
+
+async function needsFilling(rag: Rag, collection: CollectionRow): Promise<boolean> {
+  const anyVersion = rag.db
+    .selectFrom('versions')
+    .select('id')
+    .where('collection_id', '=', collection.id)
+    .where('state', '=', 'current')
+    .limit(1);
+  // An empty collection loads no model.
+  if (!(await anyVersion.executeTakeFirst())) return false;
+  const reindexing = rag.db
+    .selectFrom('jobs')
+    .select('id')
+    .where('owner', '=', ragAddress(rag.service))
+    .where('kind', '=', REINDEX_JOB)
+    .where('status', '=', 'running')
+    .where('payload', '=', JSON.stringify(collection.id));
+  if (await reindexing.executeTakeFirst()) return false;
+  const lags = ({ wanted, whole }: { wanted?: unknown; whole?: unknown }) => !wanted || wanted !== whole;
+  if (lags(await chooseKeywords(rag.db, collection.id))) return true;
+  return modelState(rag, collection).status === 'ready' && lags(await chooseVectors(rag, collection));
+}
+
+async function needsPurging(rag: Rag, collection: CollectionRow): Promise<boolean> {
+  if (collection.deleted_at !== null || (await unusedIndexes(rag, collection)).length > 0) return true;
+  return (await retiredVersions(rag.db, collection.id, 1)).length > 0;
+}
+
+/** Queues the work that the service's collections need. */
+export async function planUpkeep(rag: Rag): Promise<void> {
+  for (const collection of await collectionsOf(rag)) {
+    if (await needsPurging(rag, collection)) await plan(rag, PURGE_JOB, collection);
+    if (await needsFilling(rag, collection)) await plan(rag, FILL_JOB, collection);
   }
 }
 
-export async function runPurgeJob({ db }: Rag, job: LeasedJob): Promise<void> {
-  const id = Number(job.payload);
-  const deleted = await db
-    .selectFrom('collections')
-    .select('id')
-    .where('id', '=', id)
-    .where('deleted_at', 'is not', null)
-    .executeTakeFirst();
-  await purgeRetired(db, job, id);
-  if (!deleted) return;
-  for (const index of await indexesOf(db, id)) await dropIndex(db, job, index);
-  await job.commit((trx) => trx.deleteFrom('collections').where('id', '=', id).execute());
+/** Has a vector server filled again if it has lost what it was given. One that is down is checked the next time. */
+export async function auditStores(rag: Rag): Promise<void> {
+  if (rag.vectors.store === IN_DATABASE) return;
+  for (const collection of await collectionsOf(rag)) {
+    const { wanted } = await chooseVectors(rag, collection);
+    if (wanted && (await hasLostVectors(rag, wanted.index))) await plan(rag, FILL_JOB, collection);
+  }
 }
 
+export async function runPurgeJob(rag: Rag, job: LeasedJob): Promise<void> {
+  const id = Number(job.payload);
+  const collection = (await collectionsOf(rag)).find((row) => row.id === id);
+  if (!collection) return;
+  await purgeRetired(rag, job, id);
+  const isDeleted = collection.deleted_at !== null;
+  for (const index of await (isDeleted ? indexesOf(rag.db, id) : unusedIndexes(rag, collection)))
+    await dropIndex(rag, job, index);
+  if (isDeleted) await job.commit((trx) => trx.deleteFrom('collections').where('id', '=', id).execute());
+}
+
+/** Fills the indexes that the collection's settings ask for. It stops when they ask for another model. */
 export async function runFillJob(rag: Rag, job: LeasedJob): Promise<void> {
-  const collectionId = Number(job.payload);
-  await fillIndexes(rag, job, { collectionId });
-  const indexes = await indexesOf(rag.db, collectionId);
-  const replaced = indexes.filter((index) =>
-    indexes.some(({ kind, id }) => kind === index.kind && id > index.id),
-  );
-  for (const index of replaced) await dropIndex(rag.db, job, index);
+  const id = Number(job.payload);
+  const collection = (await collectionsOf(rag)).find((row) => row.id === id && row.deleted_at === null);
+  if (!collection) return;
+  await fillKeywords(rag, job, await job.commit((trx) => ensureKeywordIndex(trx, id)));
+
+  if (modelState(rag, collection).status !== 'ready') return;
+  const wanted = (await vectorTargets(rag, job, id)).at(-1);
+  if (!wanted) return;
+  await repairStore(rag, job, wanted);
+  await fillVectors(rag, job, wanted, {
+    isWanted: async () =>
+      (await chooseVectors(rag, await loadCollection(rag.db, id))).wanted?.index.id === wanted.index.id,
+  });
 }

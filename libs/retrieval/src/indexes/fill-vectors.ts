@@ -1,0 +1,111 @@
+import { ShirabeError } from '@shirabe/contracts';
+import { recordWait, type LeasedJob } from '@shirabe/database';
+import type { Rag } from '../rag.ts';
+import { countHeld, markHeld, missingFrom, queueCollection } from './backlog.ts';
+import type { ModelIndex } from './choice.ts';
+import { embeddingOfPassage } from './embeddings.ts';
+import type { IndexRecord } from './records.ts';
+import { toBytes, toVector, type VectorStore } from './vector-store.ts';
+
+const PASSAGES_AT_ONCE = 64;
+
+function storeOf({ db, vectors }: Rag, index: IndexRecord): VectorStore {
+  const store = vectors.open(db, index);
+  if (!store) throw new ShirabeError('unavailable', `This service has no address for ${index.store}.`);
+  return store;
+}
+
+/** Whether a store holds less than it was given, as when its volume came back empty or from an old snapshot. */
+export async function hasLostVectors(rag: Rag, index: IndexRecord): Promise<boolean> {
+  const before = await countHeld(rag.db, index);
+  const stored = (await storeOf(rag, index).count()) ?? 0;
+  // Counted again, as documents may have been deleted meanwhile.
+  return stored < before && stored < (await countHeld(rag.db, index));
+}
+
+/** Makes a store ready to be filled. The backlog comes first, so that an empty store never passes for a whole one. */
+export async function repairStore(rag: Rag, job: LeasedJob, { index, model }: ModelIndex): Promise<void> {
+  if (await hasLostVectors(rag, index)) {
+    rag.log.warn(
+      { store: index.store, index: index.name },
+      'The vector store has lost vectors; filling it again',
+    );
+    await job.commit((trx) => queueCollection(trx, index));
+  }
+  await storeOf(rag, index).create(model.dimensions);
+}
+
+/**
+ * Adds the passages of these pending versions to a vector index, or else the current ones that it lacks,
+ * for as long as it `isWanted`.
+ */
+export async function fillVectors(
+  rag: Rag,
+  job: LeasedJob,
+  target: ModelIndex,
+  { versionIds, isWanted }: { versionIds?: number[]; isWanted?: () => Promise<boolean> } = {},
+): Promise<void> {
+  const { index, model } = target;
+  for (let after = 0; (await isWanted?.()) ?? true;) {
+    const ids = await missingFrom(rag.db, index.id, { limit: PASSAGES_AT_ONCE, versionIds, after });
+    if (ids.length === 0) return;
+    if (after === 0 && (await countHeld(rag.db, index, 1)) === 0)
+      await storeOf(rag, index).create(model.dimensions);
+    await addPassages(rag, job, target, ids);
+    after = Math.max(...ids);
+  }
+}
+
+/** A text that was embedded before is not embedded again. */
+async function addPassages(
+  rag: Rag,
+  job: LeasedJob,
+  { index, embedder }: ModelIndex,
+  ids: number[],
+): Promise<void> {
+  const passages = await rag.db
+    .selectFrom('passages')
+    .leftJoin('embeddings', (join) => join.on(embeddingOfPassage(index.made_by)))
+    .select(['passages.id', 'passages.text_hash', 'passages.search_text', 'embeddings.vector'])
+    .where('passages.id', 'in', ids)
+    .execute();
+  const texts = new Map(
+    passages.flatMap(({ vector, text_hash, search_text }) => (vector ? [] : [[text_hash, search_text]])),
+  );
+  const vectors = await embedder.embedPassages([...texts.values()], job.signal, (reason) => {
+    // If this can't be written, neither can the job's next step, which reports it.
+    job.commit((trx) => recordWait(trx, job.id, reason)).catch(() => undefined);
+  });
+  const fresh = new Map([...texts.keys()].map((hash, at) => [hash, vectors[at]]));
+  const points = passages.flatMap(({ id, text_hash, vector: stored }) => {
+    const vector = stored ? toVector(stored) : fresh.get(text_hash);
+    return vector ? [{ passageId: id, vector, hash: text_hash }] : [];
+  });
+
+  const store = storeOf(rag, index);
+  const [upserted] = await Promise.allSettled([store.upsert(points)]);
+  const present = await job.commit(async (trx) => {
+    // A purge may have taken some meanwhile.
+    const left = await trx.selectFrom('passages').select('id').where('id', 'in', ids).execute();
+    const kept = new Set(left.map(({ id }) => id));
+    // Kept even if the store failed: embedding is the costly part.
+    const rows = points
+      .filter(({ passageId, hash }) => kept.has(passageId) && fresh.has(hash))
+      .map(({ hash, vector }) => ({
+        collection_id: index.collection_id,
+        model: index.made_by,
+        text_hash: hash,
+        vector: toBytes(vector),
+      }));
+    if (rows.length > 0)
+      await trx
+        .insertInto('embeddings')
+        .values(rows)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+    if (upserted.status === 'fulfilled') await markHeld(trx, index.id, ids);
+    return kept;
+  });
+  if (upserted.status === 'rejected') throw upserted.reason;
+  if (present.size < ids.length) await store.remove(ids.filter((id) => !present.has(id)));
+}
