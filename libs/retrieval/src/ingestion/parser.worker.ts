@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
+import { extname } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { toProblem, type Location, type Metadata, type Problem } from '@shirabe/contracts';
 import { estimateTokens, readDocument, splitPassages } from '@shirabe/documents';
 import { spellableWords, terms } from '@shirabe/language';
 import type { EmbeddingModel } from '@shirabe/models';
 import { loadTokenCounter } from '@shirabe/models/tokenizer';
-import { worker } from 'workerpool';
 import type { Keywords } from '../indexes/keyword-index.ts';
 
 export interface ParseRequest {
@@ -25,6 +26,15 @@ export interface Parsed {
   passages: { text: string; location: Location; searchText: string; hash: string }[];
   /** What was left out of a document that could be read, such as pages with no text. */
   warnings: { code: string; detail: string }[];
+}
+
+export type Task =
+  | { kind: 'parse'; request: ParseRequest }
+  | { kind: 'analyse'; passages: { id: number; search_text: string }[] };
+
+export interface Reply {
+  result: Parsed | Problem | Keywords[];
+  residentBytes: number;
 }
 
 const counters = new Map<string, Promise<(text: string) => number>>();
@@ -71,4 +81,15 @@ function analyse(passages: { id: number; search_text: string }[]): Keywords[] {
 
 // Ctrl-C reaches the whole process group, and the service hands its jobs back before it ends this process.
 process.on('SIGINT', () => undefined);
-worker({ parse, analyse });
+
+const [parentPid, memoryBytes] = process.argv.slice(2).map(Number);
+const watchdog = new URL(`./parser-watchdog.worker${extname(import.meta.url)}`, import.meta.url);
+new Worker(watchdog, { workerData: { parentPid, memoryBytes } }).unref();
+
+async function answer(task: Task): Promise<void> {
+  const result = task.kind === 'parse' ? await parse(task.request) : analyse(task.passages);
+  process.send?.({ result, residentBytes: process.memoryUsage.rss() } satisfies Reply);
+}
+
+process.on('message', (task: Task) => void answer(task));
+process.send?.('ready');
