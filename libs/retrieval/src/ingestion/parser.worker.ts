@@ -64,7 +64,7 @@ async function parse(request: ParseRequest): Promise<Parsed | Problem> {
       text: document.text,
       metadata: document.metadata,
       passages,
-      warnings: [],
+      warnings: document.warnings,
     };
   } catch (error) {
     return toProblem(error);
