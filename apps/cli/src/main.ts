@@ -3,6 +3,7 @@ import { messageOf, toProblem } from '@shirabe/contracts';
 import { Command } from 'commander';
 import { add } from './commands/add.ts';
 import { ask } from './commands/ask.ts';
+import { backup, restore } from './commands/backup.ts';
 import { collections, jobs, remove } from './commands/catalogue.ts';
 import { demo } from './commands/demo.ts';
 import { doctor } from './commands/doctor.ts';
@@ -31,6 +32,8 @@ for (const register of [
   remove,
   jobs,
   reindex,
+  backup,
+  restore,
   graph,
   doctor,
 ]) {

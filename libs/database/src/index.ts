@@ -1,3 +1,6 @@
+export * from './backup/backup.ts';
+export type { Contents } from './backup/contents.ts';
+export * from './backup/restore.ts';
 export * from './batches.ts';
 export * from './catalogue.ts';
 export * from './files.ts';

@@ -1,4 +1,5 @@
 import { messageOf, ShirabeError } from '@shirabe/contracts';
+import { sql } from 'kysely';
 import { Migrator, type Migration } from 'kysely/migration';
 import * as firstSchema from './migrations/001-first-schema.ts';
 import * as indexesSideBySide from './migrations/002-indexes-side-by-side.ts';
@@ -12,21 +13,33 @@ const migrations: Record<string, Migration> = {
   '002-indexes-side-by-side': indexesSideBySide,
 };
 
+function tooNew(cause?: unknown): ShirabeError {
+  const detail = 'The database was written by a newer Shirabe. Upgrade this one; nothing was changed.';
+  return new ShirabeError('invalid_settings', detail, { cause });
+}
+
+/** The last migration that has run on a database. */
+export async function schemaVersion(db: Database): Promise<string | undefined> {
+  if (!(await db.introspection.getTables()).some(({ name }) => name === 'rag_services')) return undefined;
+  const { rows } = await sql<{ name: string }>`select max(name) as name from kysely_migration`.execute(db);
+  return rows[0]?.name;
+}
+
 /** One transaction, so that a crash leaves the old schema and services that start together take turns. */
-export async function migrate(db: Database): Promise<void> {
+export async function migrate(db: Database, upTo?: string): Promise<void> {
   if (isPostgres(db)) await describePostgres(db);
+  if (upTo !== undefined && !Object.hasOwn(migrations, upTo)) throw tooNew();
   await inTurn(db, 'migrations', async (trx) => {
     const migrator = new Migrator({
       db: trx,
       provider: { getMigrations: () => Promise.resolve(migrations) },
     });
-    const { error } = await migrator.migrateToLatest();
+    const { error } = await (upTo === undefined ? migrator.migrateToLatest() : migrator.migrateTo(upTo));
     if (error === undefined) return;
     if (error instanceof ShirabeError) throw error;
     if (!messageOf(error).includes('previously executed migration')) {
       throw new Error(`The database can't be migrated: ${messageOf(error)}`, { cause: error });
     }
-    const detail = 'The database was written by a newer Shirabe. Upgrade this one; nothing was changed.';
-    throw new ShirabeError('invalid_settings', detail, { cause: error });
+    throw tooNew(error);
   });
 }

@@ -48,6 +48,5 @@ export function openSqlite(path: string, { readonly = false } = {}): Database {
 export async function checkIntegrity(db: Database): Promise<void> {
   const { rows } = await sql<{ quick_check: string }>`pragma quick_check(1)`.execute(db);
   const found = rows.map((row) => row.quick_check).join();
-  if (found !== 'ok')
-    throw new Error(`The database is damaged (${found}). Restore the data folder from a copy.`);
+  if (found !== 'ok') throw new Error(`The database is damaged (${found}). Restore an earlier backup.`);
 }

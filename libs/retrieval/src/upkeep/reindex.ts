@@ -30,9 +30,6 @@ export async function runReindexJob(rag: Rag, job: LeasedJob): Promise<void> {
   const collection = await loadCollection(rag.db, Number(job.payload));
   await awaitModel(rag.embedders.get(collection.embedding_model), MODEL_WAIT_MS, job.signal);
   const state = modelState(rag, collection);
-  if (state.status === 'loading')
-    throw new ShirabeError('unavailable', 'The embedding model is still loading.');
-  if (state.status === 'unavailable') throw new ShirabeError('unavailable', state.reason);
 
   const ownRow = (trx: Database) => trx.updateTable('jobs').where('id', '=', job.id);
   await job.commit(async (trx) => {
@@ -53,6 +50,9 @@ export async function runReindexJob(rag: Rag, job: LeasedJob): Promise<void> {
     if (state.status === 'ready') await addVectorIndex(trx, rag, collection, state.model);
   });
   await runFillJob(rag, job);
+  if (state.status === 'loading')
+    throw new ShirabeError('unavailable', 'The embedding model is still loading.');
+  if (state.status === 'unavailable') throw new ShirabeError('unavailable', state.reason);
   await job.commit((trx) =>
     ownRow(trx)
       .set((eb) => ({ completed: eb.ref('total') }))
