@@ -7,7 +7,7 @@ tools=${XDG_CACHE_HOME:-$HOME/.cache}/shirabe/tools
 mkdir -p "$tools/bin"
 
 python_packages='chromadb==1.5.9 qdrant-client==1.21.0'
-conda_packages='kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-helm=4 etcd=3 docker-compose=5 prometheus'
+conda_packages='kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-helm=4 etcd=3 docker-compose=5'
 
 # The stamp is written last, so an interrupted install is started afresh.
 is_installed() {
@@ -38,11 +38,26 @@ install_chart_tools() {
   echo "Installing $conda_packages"
   rm -rf "$tools/conda"
   micromamba create --quiet --yes --prefix "$tools/conda" --override-channels --channel conda-forge $conda_packages
-  for program in kube-apiserver kube-controller-manager kubectl helm etcd docker-compose promtool; do
+  for program in kube-apiserver kube-controller-manager kubectl helm etcd docker-compose; do
     ln -sf "$tools/conda/bin/$program" "$tools/bin/$program"
   done
   echo "$conda_packages" >"$tools/conda/stamp"
 }
 
+# conda-forge's prometheus has no promtool, and installing Debian's would start a server, so it is only unpacked.
+install_promtool() {
+  if [ -x "$tools/bin/promtool" ] || command -v promtool >/dev/null; then return; fi
+  if ! command -v apt-get >/dev/null; then
+    echo 'Skipping promtool, which comes with Prometheus.' >&2
+    return
+  fi
+  echo 'Installing promtool'
+  scratch=$(mktemp -d)
+  (cd "$scratch" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" prometheus && dpkg-deb -x ./*.deb .)
+  mv "$scratch/usr/bin/promtool" "$tools/bin/promtool"
+  rm -r "$scratch"
+}
+
 install_vector_stores
 install_chart_tools
+install_promtool

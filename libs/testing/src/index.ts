@@ -1,6 +1,9 @@
 export { freePort } from './free-port.ts';
 export { natsServer, startNats, type NatsOptions, type RunningNats } from './nats.ts';
 export { postgresServer, startPostgres, type RunningPostgres } from './postgres.ts';
+export { chromaProgram, startChroma } from './chroma.ts';
+export { qdrantProgram, startQdrant, type RunningQdrant } from './qdrant.ts';
+export { startFrontDoor } from './front-door.ts';
 export type { RunningServer } from './server.ts';
 export { makeCertificates, type Certificates } from './certificates.ts';
 export { describeWith, findProgram, type Program } from './programs.ts';

@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import type { Socket } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import type { Certificates } from './certificates.ts';
 
 export interface RunningServer {
   url: string;
@@ -14,6 +15,11 @@ export interface RunningServer {
   pause: () => Promise<void>;
   /** Starts it again on the same port. `wipe` gives it an empty volume. */
   resume: (options?: { wipe?: boolean }) => Promise<void>;
+}
+
+export interface ServerSecurity {
+  key?: string;
+  tls?: Certificates;
 }
 
 export interface Account {
@@ -33,6 +39,16 @@ export interface Launch {
 const TETHER = 'exec 3<&0; (read -r _ <&3; kill -s "$0" 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-';
 const START_MS = 50_000;
 const LOG_CHARACTERS = 20_000;
+
+export function isListening(port: number): Promise<boolean> {
+  const socket = connect(port, '127.0.0.1');
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
+}
 
 async function launch(how: Launch, cwd: string, account?: Account): Promise<() => Promise<void>> {
   const child = spawn('/bin/sh', ['-c', TETHER, how.stopSignal, how.command, ...how.args], {
