@@ -4,7 +4,16 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { connect } from '@nats-io/transport-node';
-import { describeWith, natsServer, startNats } from '@shirabe/testing';
+import pg from 'pg';
+import {
+  describeWith,
+  eventually,
+  natsServer,
+  postgresServer,
+  scratchFolder,
+  startNats,
+  startPostgres,
+} from '@shirabe/testing';
 
 function runSuiteWithoutItsProgram(required: string) {
   const folder = mkdtempSync(join(tmpdir(), 'shirabe-programs-'));
@@ -39,6 +48,8 @@ test('it fails instead when programs are required', () => {
 });
 
 describeWith(natsServer, "the tests' NATS server", () => {
+  const leftovers = scratchFolder();
+
   test('listens on loopback until it is stopped', async () => {
     const { url, stop } = await startNats();
     try {
@@ -49,5 +60,43 @@ describeWith(natsServer, "the tests' NATS server", () => {
       await stop();
     }
     await expect(connect({ servers: url })).rejects.toThrow('refused');
+  });
+
+  test.each([
+    ['forgets it', ''],
+    ['is killed', "process.kill(process.pid, 'SIGKILL');"],
+  ])('does not outlive a test run that %s', async (_, ending) => {
+    const script = `import { startNats } from '@shirabe/testing'; console.log((await startNats()).url); ${ending}`;
+    const env = { ...process.env, TMPDIR: leftovers };
+    const { stdout } = spawnSync(process.execPath, ['--input-type=module', '-e', script], {
+      env,
+      encoding: 'utf8',
+    });
+    expect(stdout).toMatch(/^nats:/);
+    const visit = () => connect({ servers: stdout.trim() }).then((client) => client.close());
+    await eventually(() => expect(visit()).rejects.toThrow('refused'));
+  });
+});
+
+describeWith(postgresServer, "the tests' PostgreSQL server", () => {
+  async function ask(url: string, text: string) {
+    const client = new pg.Client(url);
+    await client.connect();
+    return client.query(text).finally(() => client.end());
+  }
+
+  test('sorts by a locale, and keeps its data over a restart unless it is wiped', async () => {
+    const server = await startPostgres();
+    const url = await server.createDatabase();
+    await ask(url, "create table words as select unnest(array['B', 'a']) as word");
+    await server.pause();
+    await server.resume();
+    expect((await ask(url, 'select word from words order by word')).rows).toEqual([
+      { word: 'a' },
+      { word: 'B' },
+    ]);
+    await server.resume({ wipe: true });
+    await expect(ask(url, 'select 1')).rejects.toThrow('does not exist');
+    await server.stop();
   });
 });

@@ -4,9 +4,9 @@ export { postgresServer, startPostgres, type RunningPostgres } from './postgres.
 export { chromaProgram, startChroma } from './chroma.ts';
 export { qdrantProgram, startQdrant, type RunningQdrant } from './qdrant.ts';
 export { startFrontDoor } from './front-door.ts';
-export type { RunningServer } from './server.ts';
+export { startServer, type RunningServer } from './server.ts';
 export { makeCertificates, type Certificates } from './certificates.ts';
-export { describeWith, findProgram, type Program } from './programs.ts';
+export { describeWith, findProgram, missingProgram, type Program } from './programs.ts';
 export * from './chat-server.ts';
 export { onEachDatabase } from './databases.ts';
 export { eventually } from './eventually.ts';

@@ -31,6 +31,10 @@ export interface Launch {
   command: string;
   args: string[];
   env?: Record<string, string>;
+  /** By default, its scratch folder. */
+  cwd?: string;
+  /** Where to repeat its output. */
+  echo?: NodeJS.WritableStream;
   stopSignal: 'INT' | 'TERM' | 'KILL';
   isReady: (log: string) => boolean | Promise<boolean>;
 }
@@ -50,16 +54,19 @@ export function isListening(port: number): Promise<boolean> {
     .finally(() => socket.destroy());
 }
 
-async function launch(how: Launch, cwd: string, account?: Account): Promise<() => Promise<void>> {
+async function launch(how: Launch, folder: string, account?: Account): Promise<() => Promise<void>> {
   const child = spawn('/bin/sh', ['-c', TETHER, how.stopSignal, how.command, ...how.args], {
-    cwd,
+    cwd: how.cwd ?? folder,
     env: { ...process.env, ...how.env },
     detached: true,
     ...account,
   });
   let log = '';
-  for (const output of [child.stdout, child.stderr])
-    output.on('data', (chunk) => (log = `${log}${String(chunk)}`.slice(-LOG_CHARACTERS)));
+  const record = (chunk: Buffer): void => {
+    log = `${log}${chunk.toString()}`.slice(-LOG_CHARACTERS);
+    how.echo?.write(chunk);
+  };
+  for (const output of [child.stdout, child.stderr]) output.on('data', record);
   await once(child, 'spawn');
 
   const exited = once(child, 'exit');
