@@ -1,7 +1,7 @@
 import { beforeAll, describe } from '@jest/globals';
-import { describeWith, natsServer } from '@shirabe/testing';
 import { deploy, type Mode } from './harness/deployment.ts';
 import { scriptedModel } from './harness/scripted-model.ts';
+import { describeCluster } from './harness/servers.ts';
 import { answers } from './suite/answers.ts';
 import { addCorpus } from './suite/corpus.ts';
 import { documents } from './suite/documents.ts';
@@ -25,4 +25,4 @@ function suite(mode: Mode) {
 }
 
 describe('in one process', () => suite('one process'));
-describeWith(natsServer, 'as five processes over NATS', () => suite('over NATS'));
+describeCluster('as five processes on NATS, PostgreSQL, Qdrant and Chroma', () => suite('cluster'));

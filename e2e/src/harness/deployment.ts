@@ -1,20 +1,25 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll } from '@jest/globals';
-import { eventually, scratchFolder, startNats, type RunningNats } from '@shirabe/testing';
+import { eventually, scratchFolder, type RunningServer } from '@shirabe/testing';
 import { ADMIN_KEY, Api } from './api.ts';
-import { launch } from './process.ts';
+import { launch, shirabe } from './process.ts';
+import { startCluster, startNatsAlone } from './servers.ts';
 
-export type Mode = 'one process' | 'over NATS';
+/** `over NATS` shares one SQLite file, and `cluster` has PostgreSQL, Qdrant and Chroma too. */
+export type Mode = 'one process' | 'over NATS' | 'cluster';
 
-const services = ['gateway', 'router-agent', 'research-rag', 'dev-rag', 'evaluator'];
+export const services = ['gateway', 'router-agent', 'research-rag', 'dev-rag', 'evaluator'];
 
-/** Real Shirabe processes on a data folder of their own: `up`, or five of `serve` on a real nats-server. */
+/** Real Shirabe processes on stores of their own: `up`, or five of `serve`. A further replica is `SERVICE#2`. */
 export class Deployment {
-  readonly api = new Api(() => this.urlOf('gateway'));
+  readonly api = new Api(() => this.urlOf(this.gateway));
+  /** The replica that requests go to. */
+  gateway = 'gateway';
+  servers: Record<string, RunningServer> = {};
+  env: Record<string, string> = {};
   readonly #running = new Map<string, ReturnType<typeof launch> & { url?: string }>();
-  #nats?: RunningNats;
-  #env = {};
+  #serverEnv?: Record<string, string>;
 
   constructor(
     readonly mode: Mode,
@@ -30,16 +35,24 @@ export class Deployment {
     return this.#running.get(this.#processOf(service)).url;
   }
 
+  processOf(service: string) {
+    return this.#running.get(this.#processOf(service));
+  }
+
   /** Starts everything anew with these settings. JSON is YAML, so the config is written as it is. */
-  async start({ config = {}, env = {} } = {}) {
+  async start({ config = {}, env = {}, ownServers = false } = {}) {
     await Promise.all([...this.#running.keys()].map((name) => this.stop(name)));
     writeFileSync(join(this.home, 'config.yaml'), JSON.stringify(config));
-    if (this.mode === 'over NATS') this.#nats ??= await startNats();
-    this.#env = {
+    if (this.mode !== 'one process' && !this.#serverEnv) {
+      const started = await (this.mode === 'cluster' ? startCluster({ own: ownServers }) : startNatsAlone());
+      this.servers = started.servers;
+      this.#serverEnv = started.env;
+    }
+    this.env = {
       SHIRABE_HOME: this.home,
       SHIRABE_ADMIN_KEY: ADMIN_KEY,
       SHIRABE_CONFIG: join(this.home, 'config.yaml'),
-      SHIRABE_NATS_URL: this.#nats?.url ?? '',
+      ...this.#serverEnv,
       ...env,
     };
     await Promise.all(
@@ -47,11 +60,11 @@ export class Deployment {
     );
   }
 
-  async resume(service: string) {
+  async resume(service: string, env = {}) {
     const name = this.#processOf(service);
     const started: ReturnType<typeof launch> & { url?: string } = launch(
-      name === 'up' ? ['up'] : ['serve', name],
-      this.#env,
+      name === 'up' ? ['up'] : ['serve', name.split('#')[0]],
+      { ...this.env, ...env },
     );
     this.#running.set(name, started);
     started.url = await eventually(() => {
@@ -70,9 +83,14 @@ export class Deployment {
     return ended;
   }
 
+  /** Runs a command as its operator would. */
+  command(...args: string[]) {
+    return shirabe(args, this.env);
+  }
+
   async close() {
     await Promise.all([...this.#running.keys()].map((name) => this.stop(name, 'SIGKILL')));
-    await this.#nats?.stop();
+    await Promise.all(Object.values(this.servers).map((server) => server.stop()));
   }
 }
 

@@ -33,7 +33,7 @@ export function faults(deployment: Deployment) {
       await api.expect(204, 'DELETE', '/v1/collections/long');
     }, 120_000);
 
-    if (deployment.mode !== 'over NATS') return;
+    if (deployment.mode === 'one process') return;
 
     test('every service answers the probes', async () => {
       for (const path of ['/healthz', '/readyz', '/metrics']) {

@@ -59,7 +59,7 @@ export function runs(deployment: Deployment, model: ScriptedModel) {
     expect(events.filter(({ data }) => data.node === 'retrieve')).toHaveLength(1);
   });
 
-  if (deployment.mode === 'over NATS') {
+  if (deployment.mode !== 'one process') {
     test('with no evaluator, the answer is quotes only and has no grade', async () => {
       model.inTurn('Failed charges are retried seven times [1].');
       await deployment.stop('evaluator');

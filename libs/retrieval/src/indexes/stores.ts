@@ -30,8 +30,8 @@ export async function connectVectorServer({
   qdrant,
   chroma,
 }: VectorSettings): Promise<VectorServer | undefined> {
-  if (qdrant ?? chroma) throw new Error('Vector servers are not supported.');
-  return Promise.resolve(undefined);
+  if (qdrant) return (await import('./qdrant.ts')).qdrantServer(qdrant);
+  return chroma && (await import('./chroma.ts')).chromaServer(chroma);
 }
 
 export async function openVectorStores(settings: VectorSettings = {}): Promise<VectorStores> {
