@@ -1,7 +1,6 @@
 import { clip } from './cut.ts';
 import { normalizeText } from './decode.ts';
-import type { Place, ReadDocument, Section } from './document.ts';
-import { LONGEST_HEADING } from './outline.ts';
+import { LONGEST_HEADING, type Place, type ReadDocument, type Section } from './document.ts';
 
 export interface TableBlock {
   kind: 'table';
@@ -41,6 +40,12 @@ export function tableHead({ header, rows }: Pick<TableBlock, 'header' | 'rows'>)
 export function fenceMark(code: string): string {
   const runs: string[] = code.match(/^[ \t]*`{3,19}/gm) ?? [];
   return '`'.repeat(runs.reduce((longest, run) => Math.max(longest, run.trim().length + 1), 3));
+}
+
+/** The first top-level heading; empty if there is none. */
+export function headlineOf(blocks: readonly Block[]): string {
+  const found = blocks.find((block) => block.kind === 'heading' && block.level === 1);
+  return found?.kind === 'heading' ? oneLine(found.text) : '';
 }
 
 /** Writes blocks out as Markdown, noting where each stands. Blocks with no text are left out. */

@@ -1,6 +1,9 @@
 import type { Metadata } from '@shirabe/contracts';
 import type { Span } from '@shirabe/language';
 
+/** Every passage below a heading repeats it. */
+export const LONGEST_HEADING = 200;
+
 /** A block of code, from its opening fence to its closing one. */
 export interface Fence extends Span {
   /** The backticks or tildes that open it. */
@@ -56,6 +59,8 @@ export interface ReadDocument {
 export interface ReaderOptions {
   /** A WHATWG label, for formats that don't declare their own encoding. */
   encoding?: string;
+  /** The file's extension in lower case, with the dot. A file known by its name has that of its kind. */
+  extension?: string;
 }
 
 /** Reads one format. Each is a file in readers/, and formats.ts picks it by the file's extension. */

@@ -1,4 +1,4 @@
-import type { Block } from './blocks.ts';
+import { type Block, oneLine } from './blocks.ts';
 
 export interface GridRow {
   /** As the sheet shows it, counted from 1. */
@@ -58,9 +58,7 @@ export function gridBlocks(grid: readonly GridRow[]): Block[] {
   const header = isData(first) || at === rows.length - 1 ? [] : first;
   const body = rows.slice(header.length > 0 ? at + 1 : at);
   return [
-    ...rows
-      .slice(0, at)
-      .map(({ cells }): Block => ({ kind: 'paragraph', text: cells.filter(Boolean).join(' ') })),
+    ...rows.slice(0, at).map(({ cells }): Block => ({ kind: 'paragraph', text: oneLine(cells.join(' ')) })),
     {
       kind: 'table',
       header,

@@ -1,11 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Location } from '@shirabe/contracts';
+import { plainText, type Span } from '@shirabe/language';
 import { contextWriter } from './context.ts';
 import type { ReadDocument, Section } from './document.ts';
+import { locator } from './locate.ts';
 import { pack } from './pack.ts';
-import { type Piece, piecesOf, plainSpan } from './pieces.ts';
+import { cutterOf, type Piece, plainSpan, type Run } from './pieces.ts';
+import { codeRun, proseRuns } from './runs.ts';
 
 export interface PassageDraft {
-  /** Exactly the document's text at `location`. */
+  /** Ends with exactly the document's text at `location`. Before that, rows repeat their header and code opens a fence. */
   text: string;
   location: Location;
   /** What is embedded and indexed: the title and headings on one line, then the passage as plain text. */
@@ -22,12 +26,13 @@ export interface SplitOptions {
 
 const CONTEXT_SHARE = 1 / 4;
 
-/** A heading with no body of its own joins the section after it. */
+/** A heading with no body of its own joins the section after it, if that is in the same place. */
 function* withBodies({ text, sections }: ReadDocument): Generator<Section> {
   let start: number | undefined;
-  for (const section of sections) {
+  for (const [at, section] of sections.entries()) {
     start ??= section.start;
-    if (section !== sections.at(-1) && !text.slice(section.bodyStart, section.end).trim()) continue;
+    const goesOn = isDeepStrictEqual(section.place, sections[at + 1]?.place);
+    if (goesOn && !text.slice(section.bodyStart, section.end).trim()) continue;
     yield { ...section, start };
     start = undefined;
   }
@@ -44,29 +49,35 @@ export function splitPassages(document: ReadDocument, options: SplitOptions): Pa
   const window = options.maxTokens - specialTokens;
   const contextOf = contextWriter(options.title, Math.floor(window * CONTEXT_SHARE), count);
 
+  const { text, isCode } = document;
+  const locate = locator(document);
+
   return [...withBodies(document)].flatMap((section) => {
     const context = contextOf(section.headings);
     const capacity = Math.max(1, window - context.tokens);
-    const heading = section.headings.join(' > ') || null;
+    const plainOf = (span: Span): string =>
+      isCode ? text.slice(span.start, span.end) : plainSpan(text, section, span);
+    const cutter = cutterOf(section, plainOf, { text, capacity, count });
 
-    function passagesOf(pieces: Piece[]): PassageDraft[] {
+    function passagesOf(pieces: Piece[], run: Run): PassageDraft[] {
       const span = { start: pieces[0]?.start ?? 0, end: pieces.at(-1)?.end ?? 0 };
-      const plain = plainSpan(document.text, section, span);
+      const lead = run.lead?.(span) ?? '';
+      const whole = lead + text.slice(span.start, span.end);
+      let plain = lead && !isCode ? plainText(whole) : plainOf(span);
       // The pieces' counts add up to the passage's only if joining them made no new word.
       const isCounted = words(plain) === words(pieces.map((piece) => piece.plain).join(' '));
       if (!isCounted && count(plain) > capacity) {
         const half = Math.ceil(pieces.length / 2);
-        return [pieces.slice(0, half), pieces.slice(half)].flatMap(passagesOf);
+        if (pieces.length > 1)
+          return [pieces.slice(0, half), pieces.slice(half)].flatMap((some) => passagesOf(some, run));
+        plain = pieces[0]?.plain ?? '';
       }
       return [
-        {
-          text: document.text.slice(span.start, span.end),
-          location: { ...span, heading, page: null, ...section.place },
-          searchText: `${context.text}\n${plain}`.trim(),
-        },
+        { text: whole, location: locate(section, span), searchText: `${context.text}\n${plain}`.trim() },
       ];
     }
 
-    return pack(piecesOf(document.text, section, capacity, count), capacity).flatMap(passagesOf);
+    const runs = isCode ? [codeRun(cutter, section)] : proseRuns(cutter, section);
+    return runs.flatMap((run) => pack(run.pieces, run.room).flatMap((pieces) => passagesOf(pieces, run)));
   });
 }

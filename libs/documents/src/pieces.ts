@@ -8,6 +8,25 @@ export interface Piece extends Span, Packable {
   plain: string;
 }
 
+/** Pieces that may share passages. */
+export interface Run {
+  pieces: Piece[];
+  /** The tokens that a passage has for them. */
+  room: number;
+  /** What a passage with this span repeats in front of its own text. */
+  lead?: (span: Span) => string;
+}
+
+/** What cuts one section. */
+export interface Cutter {
+  text: string;
+  /** The tokens that a passage has beside its title and headings. */
+  capacity: number;
+  count: (text: string) => number;
+  /** Makes a piece of each span, or several of one that has more than `most` tokens. */
+  cut: (spans: readonly Span[], most: number) => Piece[];
+}
+
 /** Tokens alone don't bound a passage: link targets count for none, and WordPiece takes an endless word for one. */
 const CHARACTERS_PER_TOKEN = 12;
 /** A long sentence is cut finer than it must be, so that its parts can be shared out evenly. */
@@ -44,12 +63,39 @@ function breakCost(text: string, section: Section, { end }: Span, plain: string)
   return /^ *\n/.test(gap) ? BREAK_COST.line : BREAK_COST.sentence;
 }
 
-/** A section's sentences, with its heading joined to the first so that it never stands alone. */
-function sentencesOf(text: string, { start, bodyStart, end }: Section): Span[] {
-  const spans = sentences(text.slice(bodyStart, end)).map((span) => ({
-    start: bodyStart + span.start,
-    end: bodyStart + span.end,
+export function sizeOf(pieces: readonly Piece[]): number {
+  return pieces.reduce((sum, { size }) => sum + size, 0);
+}
+
+/** Neighbours as one piece. */
+export function joined(pieces: readonly Piece[]): Piece {
+  return {
+    start: pieces[0]?.start ?? 0,
+    end: pieces.at(-1)?.end ?? 0,
+    plain: pieces.map(({ plain }) => plain).join(' '),
+    size: sizeOf(pieces),
+    breakCost: 0,
+  };
+}
+
+export function sentencesIn(text: string, { start, end }: Span): Span[] {
+  return sentences(text.slice(start, end)).map((span) => ({
+    start: start + span.start,
+    end: start + span.end,
   }));
+}
+
+/** The lines that hold something, trimmed. */
+export function linesIn(text: string, { start, end }: Span): Span[] {
+  return Array.from(text.slice(start, end).matchAll(/\S[^\n]*/g), ({ 0: line, index }) => ({
+    start: start + index,
+    end: start + index + line.trimEnd().length,
+  }));
+}
+
+/** A section's sentences, with its heading joined to the first so that it never stands alone. */
+export function sentencesOf(text: string, { start, bodyStart, end }: Section): Span[] {
+  const spans = sentencesIn(text, { start: bodyStart, end });
   const heading = text.slice(start, bodyStart).trimStart();
   if (heading) {
     const headingStart = bodyStart - heading.length;
@@ -58,24 +104,23 @@ function sentencesOf(text: string, { start, bodyStart, end }: Section): Span[] {
   return spans;
 }
 
-/** Cuts a section into pieces of at most `capacity` tokens. */
-export function piecesOf(
-  text: string,
+/** `plainOf` gives a span as it is indexed. */
+export function cutterOf(
   section: Section,
-  capacity: number,
-  count: (text: string) => number,
-): Piece[] {
-  const pieces: Piece[] = [];
+  plainOf: (span: Span) => string,
+  given: Omit<Cutter, 'cut'>,
+): Cutter {
+  const { text, count } = given;
 
-  function add(span: Span, endsSentence: boolean): void {
+  function add(pieces: Piece[], span: Span, most: number, endsSentence: boolean): void {
     const length = span.end - span.start;
-    const isShort = length <= capacity * CHARACTERS_PER_TOKEN;
-    const plain = isShort ? plainSpan(text, section, span) : '';
+    const isShort = length <= most * CHARACTERS_PER_TOKEN;
+    const plain = isShort ? plainOf(span) : '';
     const tokens = isShort ? count(plain) : length / 3;
-    if (tokens > capacity) {
-      const parts = cut(text, span, Math.ceil((length * capacity) / tokens / PARTS_PER_PASSAGE));
+    if (tokens > most) {
+      const parts = cut(text, span, Math.ceil((length * most) / tokens / PARTS_PER_PASSAGE));
       if (parts.length > 1) {
-        for (const part of parts) add(part, endsSentence && part.end === span.end);
+        for (const part of parts) add(pieces, part, most, endsSentence && part.end === span.end);
         return;
       }
     }
@@ -83,11 +128,17 @@ export function piecesOf(
     pieces.push({
       ...span,
       plain,
-      size: Math.min(capacity, Math.max(tokens, Math.ceil(lengthWithGap / CHARACTERS_PER_TOKEN))),
+      size: Math.min(most, Math.max(tokens, Math.ceil(lengthWithGap / CHARACTERS_PER_TOKEN))),
       breakCost: endsSentence ? breakCost(text, section, span, plain) : BREAK_COST.midSentence,
     });
   }
 
-  for (const sentence of sentencesOf(text, section)) add(sentence, true);
-  return pieces;
+  return {
+    ...given,
+    cut(spans, most) {
+      const pieces: Piece[] = [];
+      for (const span of spans) add(pieces, span, most, true);
+      return pieces;
+    },
+  };
 }

@@ -1,8 +1,11 @@
+export type { CodePart } from './code.ts';
 export * from './dictionary.ts';
 export * from './language.ts';
 export * from './question.ts';
 export * from './stop-words.ts';
 export * from './terms.ts';
 export { readMarkers, withMarkers } from './markers.ts';
+export * from './parts.ts';
 export * from './plain-text.ts';
+export { cellsOf, cellSpans } from './tables.ts';
 export * from './sentences.ts';

@@ -1,10 +1,17 @@
-import { headingTrail, type Citation, type Degradation, type Hit, type Run } from '@shirabe/contracts';
+import {
+  headingTrail,
+  placeName,
+  type Citation,
+  type Degradation,
+  type Hit,
+  type Run,
+} from '@shirabe/contracts';
 import { plainText } from '@shirabe/language';
 import { count, indented, inert, oneLine, styled } from './terminal.ts';
 
 function origin(lead: string, { title, location, collection, document_id, url }: Hit | Citation): string[] {
   const headings = headingTrail(title, location).join(' › ');
-  const place = [collection, document_id, ...(url ? [url] : [])].join(' · ');
+  const place = [collection, document_id, placeName(location), url].filter(Boolean).join(' · ');
   return [
     indented(lead, styled('bold', oneLine(headings, 200))),
     ' '.repeat(lead.length) + styled('dim', oneLine(place, 2000)),
@@ -19,11 +26,11 @@ export function notes(degraded: Degradation[]): string[] {
   return degraded.map(({ detail }) => fact('Note', styled('yellow', inert(detail))));
 }
 
-/** A document's quotes go under one heading. A quote that the answer already shows is not repeated. */
+/** Quotes from one place go under one heading. A quote that the answer already shows is not repeated. */
 function sources({ citations, answer }: Run): string[] {
   const squeezed = (text: string) => text.replace(/\[\d+\]|[^\p{L}\p{N}]/gu, '');
   const groups = Map.groupBy(citations, ({ collection, document_id, location }) =>
-    JSON.stringify([collection, document_id, location.heading]),
+    JSON.stringify([collection, document_id, location.heading, placeName(location)]),
   );
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
@@ -31,7 +38,8 @@ function sources({ citations, answer }: Run): string[] {
     const lead = `  ${group.map(({ n }) => `[${n}]`).join('')} `;
     const quotes = group
       .map(({ quote }) => plainText(quote))
-      .filter((quote) => !squeezed(answer).includes(squeezed(quote)));
+      // An answer gives a row's values behind their columns' names.
+      .filter((quote) => !quote.split('|').every((cell) => squeezed(answer).includes(squeezed(cell))));
     return [
       ...origin(lead, first),
       ...quotes.map((quote) => indented(' '.repeat(lead.length), `“${oneLine(quote, 400)}”`)),

@@ -29,6 +29,11 @@ function locate(quote: string, text: string): { start: number; end: number } | u
 /** The sentences that hold a claim word for word, as written or as plain text. */
 export function findQuote(written: string, plain: string, sources: readonly Source[]): Support[] | undefined {
   for (const { index, text, sentences, flat } of sources) {
+    // A row or a line stands alone, whatever the one before it ends with.
+    const whole = sentences.find(
+      (one) => one.kind !== 'sentence' && (one.text === plain || one.text === written),
+    );
+    if (whole) return supportOf([whole]);
     const exact = locate(written, text);
     if (exact) {
       const around = sentences.filter(({ start, end }) => start < exact.end && end > exact.start);

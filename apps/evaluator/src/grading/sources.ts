@@ -1,8 +1,9 @@
 import type { GradingSource, Support } from '@shirabe/contracts';
-import { type Language, languageOf, plainText, sentences } from '@shirabe/language';
+import { type Language, languageOf, type Part, partsOf, plainText, type Span } from '@shirabe/language';
 import { keysOf, readWords, type Word } from './words.ts';
 
 export interface Sentence extends Support {
+  kind: Part['kind'];
   text: string;
   words: Word[];
   keys: Set<string>;
@@ -23,6 +24,7 @@ export interface Source {
 
 /** Longer stretches are read in pieces, which bounds the cost of comparing a claim with one. */
 const PIECE = /\S(?:.{0,998}\S(?!\S)|\S{0,999})/gs;
+const LONGEST_WHOLE = 4000;
 const ROOT_LETTERS = 5;
 const MOST_CANDIDATES = 200;
 
@@ -35,13 +37,21 @@ export function flatten(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
+/** A row is read with its columns' names, and code with all its marks. */
+function readPart(text: string, part: Part): (Span & { text: string })[] {
+  if ('text' in part && part.text.length <= LONGEST_WHOLE) return [part];
+  return [...text.slice(part.start, part.end).matchAll(PIECE)].map(({ 0: piece, index }) => ({
+    start: part.start + index,
+    end: part.start + index + piece.length,
+    text: flatten(plainText(piece)),
+  }));
+}
+
 export function readSource({ text, context = '' }: GradingSource, index: number): Source {
-  const read = sentences(text).flatMap((span) =>
-    [...text.slice(span.start, span.end).matchAll(PIECE)].map(({ 0: piece, index: offset }): Sentence => {
-      const plain = flatten(plainText(piece));
+  const read = partsOf(text).flatMap((part) =>
+    readPart(text, part).map(({ start, end, text: plain }): Sentence => {
       const words = readWords(plain);
-      const start = span.start + offset;
-      return { source: index, start, end: start + piece.length, text: plain, words, keys: keysOf(words) };
+      return { source: index, start, end, kind: part.kind, text: plain, words, keys: keysOf(words) };
     }),
   );
   const byKey = new Map<string, Sentence[]>();
@@ -51,11 +61,11 @@ export function readSource({ text, context = '' }: GradingSource, index: number)
     }
   }
   const roots = new Set(byKey.keys().map(rootOf));
+  const written = read.map((one) =>
+    one.kind === 'row' ? flatten(plainText(text.slice(one.start, one.end))) : one.text,
+  );
   let end = 0;
-  const flat = {
-    text: read.map((sentence) => sentence.text).join(' '),
-    ends: read.map((sentence) => (end += sentence.text.length + 1)),
-  };
+  const flat = { text: written.join(' '), ends: written.map(({ length }) => (end += length + 1)) };
   return {
     index,
     text,

@@ -30,6 +30,8 @@ interface Candidate extends Omit<Quote, 'gap'> {
   score: number;
   evidence: number;
   isRemedy: boolean;
+  /** Of a row or a part of code, in place of its neighbours. */
+  partners?: Span[];
   previous?: Candidate;
   next?: Candidate;
 }
@@ -67,14 +69,17 @@ function candidatesIn(passage: QuotablePassage, question: string, carried: strin
   const prior = 0.3 * passage.evidence + 0.25 / (1 + passage.rank);
   const candidates: Candidate[] = [];
 
-  for (const { span, text, introduction } of statementsIn(passage.text, passage.context)) {
-    const previous = candidates.at(-1);
-    const holds = heldBy(text);
+  for (const statement of statementsIn(passage.text, passage.context)) {
+    const { span, text, introduction, own = text, partners } = statement;
+    const previous = partners ? undefined : candidates.at(-1);
+    const holds = heldBy(own);
     const given = heldBy(`${passage.context} ${introduction}`);
     const credits = new Map([...share(previous?.holds ?? [], 0.4), ...share(given, 0.7), ...share(holds, 1)]);
-    const fits = asksForNumber.test(question) && hasNumber.test(text) ? 0.25 : 0;
-    const isRemedy = labelsRemedy.test(introduction);
-    const score = total(credits.values()) + fits + prior + (isRemedy ? 0.6 : 0);
+    const fits = asksForNumber.test(question) && hasNumber.test(own) ? 0.25 : 0;
+    const isRemedy = !partners && labelsRemedy.test(introduction);
+    // A function's callers hold its name as well as it does.
+    const defines = statement.isDefinition ? 0.2 * total(holds.values()) : 0;
+    const score = total(credits.values()) + fits + defines + prior + (isRemedy ? 0.6 : 0);
     const candidate = {
       place: passage.place,
       span,
@@ -84,6 +89,7 @@ function candidatesIn(passage: QuotablePassage, question: string, carried: strin
       score,
       isRemedy,
       evidence: passage.evidence,
+      partners,
       previous,
     };
     if (previous) previous.next = candidate;
@@ -113,10 +119,13 @@ function pick(candidates: Candidate[], question: string): (Candidate & { isNeede
     (/\b(?:how|why)\b|なぜ|どう|方法|手順/i.test(question) && !asksForNumber.test(question));
   const following = goesOn ? [best.next, best.next?.next] : [];
   const preceding = leansBack.test(best.text) ? [best.previous] : [];
+  const partners = rest.filter(
+    ({ place, span }) => place === best.place && best.partners?.some(({ start }) => start === span.start),
+  );
   const close = rest.filter(
     ({ score, evidence }) => score >= best.score - 0.12 && evidence >= best.evidence - 0.2,
   );
-  return [...new Set([...picked, ...preceding, ...following, ...close])].flatMap((candidate) =>
+  return [...new Set([...picked, ...preceding, ...following, ...partners, ...close])].flatMap((candidate) =>
     candidate ? [{ ...candidate, isNeeded: picked.includes(candidate) }] : [],
   );
 }

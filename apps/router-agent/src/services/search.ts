@@ -5,6 +5,7 @@ import {
   type Hit,
   type SearchReply,
 } from '@shirabe/contracts';
+import { shownPassage } from '@shirabe/documents';
 import { Library, type LibraryOptions, type Ranked } from './library.ts';
 
 /** A collection keeps its own order, and stands as high as its best evidence: raw scores never meet. */
@@ -12,15 +13,13 @@ function toHits({ matches }: Ranked): Hit[] {
   const evidence = Math.max(...matches.slice(0, 3).map((match) => match.evidence));
   const best = matches[0]?.fused ?? 0;
   return matches.map(({ passage, fused }) => {
-    const { collection, document_id, version, title, text, location, url } = passage;
+    const { collection, document_id, version, title } = passage;
     return {
       collection,
       document_id,
       version,
       title,
-      text,
-      location,
-      url,
+      ...shownPassage(passage),
       score: best > 0 ? (evidence * fused) / best : 0,
     };
   });

@@ -11,6 +11,7 @@ import {
   type StepEvent,
   type TextEvent,
 } from '@shirabe/contracts';
+import { excerptOf } from '@shirabe/documents';
 import { fold, withMarkers } from '@shirabe/language';
 
 /** All that a run has shown so far. It is stored with every event, so a resumed run carries on after what was sent. */
@@ -141,7 +142,8 @@ export class Transcript {
 }
 
 function cite({ passage, start, end }: Sentence['quotes'][number], n: number): Citation {
-  const { collection, document_id, version, title, modified_at, url, text, location } = passage;
+  const { collection, document_id, version, title, modified_at } = passage;
+  const { text, location, url } = excerptOf(passage, { start, end });
   return {
     n,
     kind: 'document',
@@ -151,8 +153,8 @@ function cite({ passage, start, end }: Sentence['quotes'][number], n: number): C
     title,
     modified_at,
     url,
-    quote: text.slice(start, end),
-    location: { ...location, start: location.start + start, end: location.start + end },
+    quote: text,
+    location,
   };
 }
 

@@ -91,7 +91,9 @@ const Range = z
     numbers: z
       .array(z.int())
       .optional()
-      .describe("Where they don't run on one by one: the number of each line of the text, up to its last."),
+      .describe(
+        "Kept with a passage whose numbers don't run on one by one. Hits and citations leave it out.",
+      ),
   })
   .meta({ id: 'Range' });
 export type Range = z.infer<typeof Range>;
@@ -109,6 +111,20 @@ export const Location = z
   })
   .meta({ id: 'Location' });
 export type Location = z.infer<typeof Location>;
+
+/** Where a location stands in its file, such as "sheet Parts, rows 4–6". Empty if that is not known. */
+export function placeName({ page, slide, sheet, rows, lines }: Location): string {
+  const range = (unit: string, { first, last }: Range): string =>
+    first === last ? `${unit} ${first}` : `${unit}s ${first}–${last}`;
+  return [
+    page && `page ${page}`,
+    slide && `slide ${slide}`,
+    sheet && `sheet ${sheet}`,
+    rows ? range('row', rows) : lines && range('line', lines),
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
 
 /** The title, then the headings above a location. A title that is also the first heading stands once. */
 export function headingTrail(title: string, { heading }: Location): string[] {

@@ -1,5 +1,5 @@
 import sniffEncoding from 'html-encoding-sniffer';
-import { buildDocument, oneLine } from '../blocks.ts';
+import { buildDocument, headlineOf, oneLine } from '../blocks.ts';
 import { decodeText } from '../decode.ts';
 import type { Reader } from '../document.ts';
 import { blocksIn, htmlBlocks } from '../html/blocks.ts';
@@ -24,8 +24,7 @@ export const read: Reader = (bytes, { encoding }) => {
   const content = blocksIn(contentOf(page));
   // A page of nothing but navigation, such as a table of contents, is about just that.
   const blocks = content.length > 0 ? content : htmlBlocks(html);
-  const heading = blocks.find((block) => block.kind === 'heading' && block.level === 1);
-  const headline = heading?.kind === 'heading' ? oneLine(heading.text) : '';
+  const headline = headlineOf(blocks);
   // A title is often the headline with the site's name added.
   const isShown = headline !== '' && stated.includes(headline);
   if (!isShown && blocks.length > 0)

@@ -19,10 +19,16 @@ function isMeant(heading: Heading, text: string, opensWithHeading: boolean): boo
 /** Reads the text of a JSON document, which may or may not be Markdown. */
 export const read: Reader = (bytes) => {
   const text = decodeText(bytes);
-  const { headings, fences } = outlineOf(text, { html: false });
+  const { headings, fences, tables } = outlineOf(text, { html: false });
   const [first] = headings;
   const opensWithHeading = first !== undefined && text.search(/\S/) >= first.start;
   const meant = headings.filter((heading) => isMeant(heading, text, opensWithHeading));
   const title = opensWithHeading && meant[0] === first && first.level === 1 ? first.text : null;
-  return { text, title, metadata: {}, warnings: [], sections: sectionsOf(text, { headings: meant, fences }) };
+  return {
+    text,
+    title,
+    metadata: {},
+    warnings: [],
+    sections: sectionsOf(text, { headings: meant, fences, tables }),
+  };
 };

@@ -1,0 +1,68 @@
+import { messageOf } from '@shirabe/contracts';
+import { type Options, parse } from 'csv-parse/sync';
+import { buildDocument } from '../blocks.ts';
+import { decodeText } from '../decode.ts';
+import type { Reader, Warning } from '../document.ts';
+import { gridBlocks } from '../grid.ts';
+import { countLineBreaks } from '../lines.ts';
+
+/** Among equals the earlier wins: commas are the likeliest to be part of the values, as in 4,20. */
+const SEPARATORS = ['\t', ';', '|', ','];
+const SEPARATOR_LINE = /^"?sep=([^"\n])"?[,;\t]*\n/i;
+const SAMPLE = { characters: 200_000, rows: 50 };
+const LENIENT: Options = { record_delimiter: '\n', relax_column_count: true, relax_quotes: true };
+
+/** The separator that gives the most rows one width of two columns or more, and then the greatest such width. */
+function separatorOf(text: string, usual: string): string {
+  const options = { ...LENIENT, to: SAMPLE.rows, skip_empty_lines: true, skip_records_with_error: true };
+  const fits = SEPARATORS.map((delimiter) => {
+    const rows = parse(text.slice(0, SAMPLE.characters), { ...options, delimiter });
+    const byWidth = Map.groupBy(rows, (cells) => cells.length);
+    const [width = 0, same = []] =
+      [...byWidth].filter(([cells]) => cells > 1).sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
+    // One column with a stray separator here and there is still one column.
+    const isCommon = rows.filter((cells) => cells.length > 1).length * 2 > rows.length;
+    return { delimiter, rows: isCommon || same.length > 1 ? same.length : 0, width };
+  });
+  const [best] = fits.sort((a, b) => b.rows - a.rows || b.width - a.width);
+  return best?.rows ? best.delimiter : usual;
+}
+
+function recordsOf(text: string, delimiter: string): { records: string[][]; warnings: Warning[] } {
+  try {
+    return { records: parse(text, { ...LENIENT, delimiter, ltrim: delimiter !== '\t' }), warnings: [] };
+  } catch (error) {
+    const detail = `The file's quotes don't pair up (${messageOf(error).slice(0, 200)}), so they were read as text, and a value that holds a separator is split. Check the file's quoting.`;
+    return {
+      records: parse(text, { ...LENIENT, delimiter, quote: false }),
+      warnings: [{ code: 'unpaired_quote', detail }],
+    };
+  }
+}
+
+export const read: Reader = (bytes, { encoding, extension }) => {
+  const source = decodeText(bytes, encoding);
+  const [declaration = '', declared] = SEPARATOR_LINE.exec(source) ?? [];
+  const text = source.slice(declaration.length);
+  const { records, warnings } = recordsOf(
+    text,
+    declared ?? separatorOf(text, extension === '.csv' ? ',' : '\t'),
+  );
+
+  let next = declared ? 2 : 1;
+  const grid = records.map((cells, at) => {
+    const line = next;
+    next += 1 + countLineBreaks(cells.join(''));
+    return { number: at + 1, line, cells };
+  });
+  const document = buildDocument(gridBlocks(grid), { warnings });
+
+  // A row takes one line of the text. A title takes two with the blank one after it, and the header with its rule.
+  const lines = grid.filter(({ cells }) => cells.some((cell) => cell.trim())).map(({ line }) => line);
+  const body = lines.splice(lines.length - (document.sections[0]?.tables[0]?.rowNumbers?.length ?? 0));
+  const above = Array.from(
+    { length: countLineBreaks(document.text) + 1 - body.length },
+    (_, at) => lines[at >> 1] ?? body[0] ?? 1,
+  );
+  return { ...document, lines: above.concat(body) };
+};
