@@ -21,7 +21,7 @@ export async function startFrontDoor(
 ): Promise<{ url: string; stop: () => Promise<void> }> {
   const pass: http.RequestListener = (request, response) => {
     const { url = '', method, headers } = request;
-    const refuse = (status: number): void => void response.writeHead(status).end();
+    const refuse = (status: number): unknown => response.writeHead(status).end();
     if (!url.startsWith(`${prefix}/`)) return refuse(404);
     if (Object.entries(requires).some(([name, value]) => headers[name] !== value)) return refuse(401);
     const onward = http.request(target, { path: url.slice(prefix.length), method, headers, agent: false });
@@ -29,7 +29,7 @@ export async function startFrontDoor(
       pipeline(reply, response.writeHead(reply.statusCode ?? 502, reply.headers), () => undefined);
     });
     onward.on('error', () => (response.headersSent ? response.destroy() : refuse(502)));
-    request.pipe(onward);
+    return request.pipe(onward);
   };
   const server = tls
     ? https.createServer({ cert: readFileSync(tls.certFile), key: readFileSync(tls.keyFile) }, pass)

@@ -30,7 +30,7 @@ function read(path: string, setting: string): Buffer {
   } catch (error) {
     // The error's own message quotes the path, which may be the secret itself, given in its place.
     const { code } = error as NodeJS.ErrnoException;
-    throw misconfigured(`${setting} must be the path of a file that can be read (${code}).`);
+    throw misconfigured(`${setting} must be the path of a file that can be read (${String(code)}).`);
   }
 }
 

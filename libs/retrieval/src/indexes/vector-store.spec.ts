@@ -99,6 +99,16 @@ function contract(start) {
     expect(await found(10, [])).toEqual([]);
   });
 
+  test('passages with one and the same vector fill a filtered page', async () => {
+    await store.upsert([
+      ...range(500).map((passageId) => ({ passageId, vector: vectors[1] })),
+      ...pointsOf(range(100, 501)),
+    ]);
+    const page = await store.nearest(query, 100, range(150, 200));
+    expect(new Set(idsOf(page)).size).toBe(100);
+    for (const { score } of page) expect(score).toBeCloseTo(cosine(query, vectors[1]), 4);
+  });
+
   test('two replicas can create one index at once, and creating it again keeps its points', async () => {
     await store.drop();
     await Promise.all([store.create(DIMENSIONS), backEnd.open(id).create(DIMENSIONS)]);
