@@ -7,18 +7,10 @@ import {
   type Authenticator,
   type NodeConnectionOptions,
 } from '@nats-io/transport-node';
-import { messageOf, ShirabeError } from '@shirabe/contracts';
+import { messageOf, ShirabeError, type Settings } from '@shirabe/contracts';
 
-/** A login given here takes the place of one in the URL. Any of the last three makes TLS mandatory. */
-export interface NatsSecurity {
-  user?: string;
-  password?: string;
-  token?: string;
-  credsFile?: string;
-  caFile?: string;
-  certFile?: string;
-  keyFile?: string;
-}
+/** A login given here takes the place of one in the URL. A CA or a certificate makes TLS mandatory. */
+export type NatsSecurity = NonNullable<Settings['natsSecurity']>;
 
 function misconfigured(detail: string): ShirabeError {
   return new ShirabeError('invalid_request', detail);
