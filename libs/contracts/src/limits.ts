@@ -1,3 +1,5 @@
+import { ShirabeError } from './problem.ts';
+
 const MEBIBYTE = 1024 * 1024;
 
 /** What Shirabe accepts. Input past one of these is refused as soon as that can be told. */
@@ -29,4 +31,23 @@ export const limits = {
 /** A size in bytes as people read it, for messages that name a limit. */
 export function formatBytes(bytes: number): string {
   return bytes >= MEBIBYTE ? `${Math.round(bytes / MEBIBYTE)} MB` : `${Math.round(bytes / 1024)} KB`;
+}
+
+const figure = (count: number): string => count.toLocaleString('en');
+
+export function checkPages(count: number, unit: 'pages' | 'slides'): void {
+  if (count <= limits.pages) return;
+  throw new ShirabeError(
+    'too_large',
+    `It has ${figure(count)} ${unit}, and the limit is ${figure(limits.pages)}. Split it.`,
+  );
+}
+
+/** A small file can expand to any amount of text, so readers call this as they go. */
+export function checkText(characters: number): void {
+  if (characters <= limits.textCharacters) return;
+  throw new ShirabeError(
+    'too_large',
+    `Its text is over the limit of ${figure(limits.textCharacters)} characters. Split it.`,
+  );
 }

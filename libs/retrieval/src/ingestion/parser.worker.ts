@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { toProblem, type Location, type Metadata, type Problem } from '@shirabe/contracts';
+import { checkText, toProblem, type Location, type Metadata, type Problem } from '@shirabe/contracts';
 import { estimateTokens, readDocument, splitPassages } from '@shirabe/documents';
 import { spellableWords, terms } from '@shirabe/language';
 import type { EmbeddingModel } from '@shirabe/models';
@@ -51,6 +51,7 @@ async function parse(request: ParseRequest): Promise<Parsed | Problem> {
   const countTokens = await counterFor(window);
   try {
     const document = await readDocument(bytes, { fileName, encoding: encoding ?? undefined });
+    checkText(document.text.length);
     const title = request.title ?? document.title;
     // An id such as "4983" or a hash says nothing of the text, but a file's name does.
     const indexedTitle = title ?? (fileName === null ? '' : request.fallbackTitle);

@@ -1,4 +1,4 @@
-import { messageOf, ShirabeError } from '@shirabe/contracts';
+import { ShirabeError } from '@shirabe/contracts';
 import BufferReader from 'word-extractor/lib/buffer-reader.js';
 import WordOleExtractor, { type WordDocument } from 'word-extractor/lib/word-ole-extractor.js';
 import { buildDocument, type Block } from '../../blocks.ts';
@@ -79,7 +79,7 @@ export async function read(bytes: Uint8Array): Promise<ReadDocument> {
   const document = await new Extractor()
     .extract(new BufferReader(asBuffer(bytes)))
     .catch((error: unknown) => {
-      throw error instanceof ShirabeError ? error : corrupt(messageOf(error), error);
+      throw error instanceof ShirabeError ? error : corrupt('its text cannot be found', error);
     });
   const options = { filterUnicode: false, includeHeadersAndFooters: false } as const;
   const stories = [

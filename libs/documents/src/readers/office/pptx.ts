@@ -1,7 +1,7 @@
+import { checkPages } from '@shirabe/contracts';
 import { buildDocument, type Block } from '../../blocks.ts';
 import type { ReadDocument } from '../../document.ts';
 import { withArchive, type Archive, type Link } from './archive.ts';
-import { checkPages } from './bounds.ts';
 import { figureBlocks, paragraphText, textIn } from './drawing.ts';
 import { corrupt } from './signature.ts';
 import { statedTitle } from './title.ts';

@@ -1,6 +1,6 @@
+import { checkText } from '@shirabe/contracts';
 import type { GridRow } from '../../grid.ts';
 import type { Archive } from './archive.ts';
-import { checkText } from './bounds.ts';
 import { displayed } from './cell-format.ts';
 import { all, isOn, type XmlElement } from './xml.ts';
 

@@ -17,7 +17,7 @@ type Outline = Awaited<ReturnType<PDFDocumentProxy['getOutline']>>;
 
 const LONGEST = 160;
 const LARGER = 1.12;
-const NUMBERED = /^(?:(\d{1,2}(?:\.\d{1,2})*)\.? +\p{L}|第.{1,4}[章節])/u;
+const NUMBERED = /^(?:(\d{1,2}(?:\.\d{1,2})*)\.? +\p{L}|[IVX]{1,4}\. \p{Lu}{3}|第.{1,4}[章節])/u;
 const LABEL = /^(?:chapter|section|part|appendix|第)?[\divx]*[a-z章節部]?\d*$/;
 
 async function pageOf(pdf: PDFDocumentProxy, dest: string | unknown[] | null): Promise<number> {
@@ -49,7 +49,7 @@ function letters(text: string): string {
 }
 
 function isShort({ text, lines }: Paragraph): boolean {
-  return lines.length <= 3 && text.length <= LONGEST && /\p{L}/u.test(text) && !/(?:\. ?){4}/.test(text);
+  return lines.length <= 3 && text.length <= LONGEST && /\p{L}/u.test(text) && !text.includes('… ');
 }
 
 function byBookmarks(pages: Paragraph[][], bookmarks: Bookmark[]): Map<Paragraph, number> {
@@ -81,10 +81,18 @@ function byType(pages: Paragraph[][], body: Body): Map<Paragraph, number> {
     large.map((paragraph) => [paragraph, sizes.indexOf(usualSize(paragraph.lines)) + 1]),
   );
   for (const paragraph of short) {
-    // The lowest headings are often the size of the text, and only numbered and bold.
-    const [line, second] = paragraph.lines;
+    // The lowest headings are often the size of the text, and only numbered, and bold or in capitals.
+    const [line, second = line, third] = paragraph.lines;
     const number = NUMBERED.exec(paragraph.text);
-    if (number && !second && !levels.has(paragraph) && line.font !== body.font && line.size > body.size - 0.5)
+    const isSetApart = line.font !== body.font ? line.size > body.size - 1.5 : /^[IVX]/.test(line.text);
+    if (
+      number &&
+      !third &&
+      second.font === line.font &&
+      !levels.has(paragraph) &&
+      isSetApart &&
+      !line.isFixed
+    )
       levels.set(paragraph, sizes.length + (number[1]?.split('.').length ?? 1));
   }
   return levels;

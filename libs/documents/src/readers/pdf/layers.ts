@@ -12,6 +12,7 @@ export interface Fragment {
   length: number;
   size: number;
   font: string;
+  isFixed: boolean;
 }
 
 export const DOWNWARDS = 270;
@@ -30,10 +31,11 @@ function clean(text: string): string {
   return (
     text
       .replace(/([´¨ˆ˜])([aeiounAEIOUN])/g, (_, accent: string, letter: string) => letter + ACCENTS[accent])
-      // Word's bullets are in the private area of the Symbol and Wingdings fonts.
-      .replace(/^[\uf000-\uf0ff]$/, '•')
+
       .replace(/[\p{Cc}\p{Co}\p{Cs}\ufffd\uffff]/gu, '')
       .replace(LOOKALIKES, (sign) => KANJI[RADICALS.indexOf(sign)] ?? sign.normalize('NFKC'))
+      // The dots that lead the eye across a table of contents.
+      .replace(/(?:\. ?){5,}/g, '… ')
       .replace(SPACED_OUT, (run) => run.replaceAll(' ', ''))
       .replace(BESIDE_PUNCTUATION, '')
       .trim()
@@ -114,9 +116,18 @@ export function layersOf(drawn: Fragment[], box: number[]): Layer[] {
     .map(([angle, group]) => {
       const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
       const spans = group
-        .map(({ text, x, y, length, size, font }, order): Span => {
+        .map(({ text, x, y, length, size, font, isFixed }, order): Span => {
           const left = x * cos + y * sin;
-          return { text, left, right: left + length, baseline: x * sin - y * cos, size, font, order };
+          return {
+            text,
+            left,
+            right: left + length,
+            baseline: x * sin - y * cos,
+            size,
+            font,
+            isFixed,
+            order,
+          };
         })
         .filter((span, at, all) => !isOverprint(all[at - 1], span));
       const corners = [x0, x1].flatMap((x) => [y0, y1].map((y) => x * sin - y * cos));

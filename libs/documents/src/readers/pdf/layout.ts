@@ -1,13 +1,29 @@
 import { EVERYWHERE, guttersOf, inner, narrow, type Gutter } from './gutters.ts';
-import { bottom, least, most, rowsOf, runsOf, top, usualSize, type Span } from './spans.ts';
+import {
+  areShort,
+  isLong,
+  bottom,
+  inDrawnOrder,
+  isItem,
+  joinSpans,
+  least,
+  most,
+  rowsOf,
+  runsOf,
+  top,
+  usualSize,
+  type Row,
+  type Span,
+} from './spans.ts';
 import { tablesIn, type Grid } from './tables.ts';
-
-type Row = [Span, ...Span[]];
 
 /** Columns within columns, further than any page goes. */
 const DEEPEST = 8;
 /** In lines: text that goes on for so long on one side of a gutter is a column, not a cell. */
-const LONG_STRETCH = 12;
+const LONG_STRETCH = 10;
+const FEWEST_LINES = 3;
+/** Captions, footnotes and lists of authors cross between columns too. */
+const FEW_CROSSINGS = 12;
 
 function isFarBelow(above: Row, below: Row): boolean {
   return least(below, top) - most(above, bottom) > Math.max(above[0].size, below[0].size) * 3;
@@ -46,34 +62,34 @@ function bandsOf(rows: Row[]): Row[][] {
   return [...bands, ...rows.slice(taken).map((row) => [row])];
 }
 
-/** Lines of many words, most of which fill their column. */
-function isProse(spans: Span[]): boolean {
-  const left = least(spans, (span) => span.left);
-  const width = most(spans, (span) => span.right) - left;
-  const full = spans.filter((span) => span.right - span.left > width * 0.75);
-  return spans.length >= 3 && width > usualSize(spans) * 10 && full.length > spans.length * 0.6;
+function linesOfProse(stretch: Span[]): number {
+  const lines = rowsOf(stretch).map(joinSpans);
+  return lines.length >= LONG_STRETCH ? lines.length : lines.filter(isLong).length;
 }
 
-/** Sentences that run from line to line, where a table's cells would each start afresh. */
+/** Lines that fill their column and carry sentences on, where a table's cells would each start afresh. */
 function runsOn(spans: Span[]): boolean {
-  const carried = spans.filter(({ text }) =>
+  const lines = rowsOf(spans).map(joinSpans);
+  const width = most(lines, ({ right }) => right) - least(lines, ({ left }) => left);
+  const full = lines.filter(({ left, right }) => right - left > width * 0.75);
+  const carried = lines.filter(({ text }) =>
     /^[\p{Ll}\p{Script=Hiragana}]|[、，,]$|[.。] ?\p{L}/u.test(text),
   );
-  return isProse(spans) && carried.length > spans.length * 0.4;
+  const isProse = lines.length >= 3 && width > usualSize(spans) * 10 && full.length > lines.length * 0.6;
+  return isProse && carried.length > lines.length * 0.4;
 }
 
 /** Some programs draw a table a column at a time. Its short cells are level with those of the next column. */
 function isLevel(before: Span[], after: Span[]): boolean {
-  const [fewer, more] = before.length < after.length ? [before, after] : [after, before];
-  const baselines = new Set(more.map(({ baseline }) => Math.round(baseline)));
-  const level = fewer.filter(({ baseline }) => baselines.has(Math.round(baseline)));
-  const isShort = (spans: Span[]): boolean =>
-    spans.reduce((sum, span) => sum + (span.right - span.left) / span.size, 0) < spans.length * 8;
-  const rows = Math.max(rowsOf(before).length, rowsOf(after).length);
+  const [from, to] = [least(after, top), most(after, bottom)];
+  const beside = before.filter(({ baseline }) => baseline > from && baseline < to);
+  const [lines, others] = [rowsOf(beside).map(joinSpans), rowsOf(after)];
+  const baselines = new Set(others.map(([{ baseline }]) => Math.round(baseline)));
+  const level = lines.filter(({ baseline }) => baselines.has(Math.round(baseline)));
+  // The columns of a list or an index are level too.
+  const isList = lines.some((line) => isItem(line) || /, \d+$/.test(line.text));
   return (
-    level.length >= Math.max(3, rows * 0.8) &&
-    isShort(before) &&
-    !before.some(({ text }) => /, \d+$/.test(text))
+    level.length >= Math.max(3, Math.max(lines.length, others.length) * 0.8) && areShort(lines) && !isList
   );
 }
 
@@ -85,12 +101,26 @@ function columnsAt(gutter: Gutter, spans: Span[], others: Gutter[]): Span[][] | 
   const isBefore = (span: Span): boolean => span.left < gutter.left;
   const [before, after] = [spans.filter(isBefore), spans.filter((span) => !isBefore(span))];
   const stretches = runsOf(spans, (last, span) => isBefore(last) === isBefore(span));
-  if (stretches.length === 2) return isLevel(before, after) ? undefined : [before, after];
-  const hasLong = (side: boolean): boolean =>
-    stretches.some((stretch) => isBefore(stretch[0]) === side && rowsOf(stretch).length >= LONG_STRETCH);
-  if (stretches.length <= 6 && hasLong(true) && hasLong(false)) return stretches;
+  if (stretches.length <= 3) {
+    if (isLevel(before, after)) return undefined;
+    const shared =
+      Math.min(most(before, bottom), most(after, bottom)) - Math.max(least(before, top), least(after, top));
+    return stretches.length === 2 && shared > 0 ? [before, after] : stretches;
+  }
+  const heights = [true, false].map((side) =>
+    most(
+      stretches.filter(([span]) => isBefore(span) === side),
+      linesOfProse,
+    ),
+  );
+  if (
+    stretches.length <= FEW_CROSSINGS &&
+    Math.min(...heights) >= FEWEST_LINES &&
+    Math.max(...heights) >= FEWEST_LINES * 2
+  )
+    return stretches;
   const end = others.find(({ left }) => left > gutter.right)?.left ?? Infinity;
-  const isDrawnAcross = stretches.length > before.length * 1.5;
+  const isDrawnAcross = stretches.length > rowsOf(before).length * 1.5;
   const isColumns = isDrawnAcross && runsOn(before) && runsOn(after.filter(({ left }) => left < end));
   return isColumns ? [before, after] : undefined;
 }
@@ -99,7 +129,7 @@ function columnsAt(gutter: Gutter, spans: Span[], others: Gutter[]): Span[][] | 
 export function arrange(spans: readonly Span[], depth = 0): (Span | Grid)[] {
   return bandsOf(rowsOf(spans)).flatMap((band) => {
     if (band.length === 1 || depth === DEEPEST) return band.flat();
-    const drawn = band.flat().sort((a, b) => a.order - b.order);
+    const drawn = inDrawnOrder(band);
     const gutters = guttersOf(band);
     for (const gutter of gutters) {
       const columns = columnsAt(gutter, drawn, gutters);

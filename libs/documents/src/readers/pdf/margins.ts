@@ -1,5 +1,5 @@
 import type { Page } from './page.ts';
-import { bottom, most, rowsOf, top, type Layer, type Span } from './spans.ts';
+import { bottom, most, rowsOf, top, type Layer, type Row, type Span } from './spans.ts';
 
 /** A row of text in a page's top or bottom margin. */
 interface Candidate {
@@ -17,7 +17,7 @@ const PAGE_NUMBER =
   /^[-–—(\[ ]*(?:page |p\. ?)?(?:(\d{1,5})|[ivx]{1,6})(?: ?(?:\/|of) ?\d+)?(?: ?(?:ページ|頁))?[-–—)\] ]*$/i;
 
 /** The outermost rows, as far as a gap sets them off from the rest. `rows` start at the paper's edge. */
-function setOff(rows: [Span, ...Span[]][], edge: number, depth: number): Span[][] {
+function setOff(rows: Row[], edge: number, depth: number): Span[][] {
   let count = 0;
   for (const [at, [span]] of rows.slice(0, MOST_ROWS).entries()) {
     if (Math.abs(span.baseline - edge) > depth) break;
@@ -73,13 +73,19 @@ export function dropRunningLines(pages: Page[], bodySize: number): void {
 
   const enough = pages.length > 4 ? 3 : 2;
   const seen = new Set<string>();
+  const raised: Layer[] = [];
   for (const { page, layer, row, text, keys } of candidates) {
     const repeated = keys.filter((key) => (pagesByKey.get(key)?.size ?? 0) >= enough);
     const number = PAGE_NUMBER.exec(text);
     const isNumber = number !== null && (repeated.length > 0 || Number(number[1] ?? page) === page);
-    const isAlone = pages[page - 1]?.layers[0] === layer && layer.spans.length === row.length;
-    if (isNumber || (!isAlone && repeated.some((key) => seen.has(key))))
-      layer.spans = layer.spans.filter((span) => !row.includes(span));
+    const layers = pages[page - 1]?.layers ?? [];
+    const isAlone = layers.every((other) => other.spans.every((span) => row.includes(span)));
+    const isDropped = isNumber || (!isAlone && repeated.some((key) => seen.has(key)));
+    // Left at the foot of the first page, it would cut the sentence that runs on to the second.
+    const isRaised = !isDropped && page === 1 && repeated.length > 0 && layer === layers[0];
+    if (isDropped || isRaised) layer.spans = layer.spans.filter((span) => !row.includes(span));
+    if (isRaised) raised.push({ ...layer, spans: row });
     for (const key of repeated) seen.add(key);
   }
+  pages[0]?.layers.unshift(...raised);
 }

@@ -13,6 +13,7 @@ export interface Page {
 
 /** More than the odd symbol or formula. */
 const NOTABLE_SHARE = 0.15;
+const SHORTEST_PHRASE = 10;
 const FIELD_SIZE = 10;
 /** The text layer of a scan is often a little askew. */
 const ANGLE_STEP = 15;
@@ -27,7 +28,8 @@ async function drawnText(page: PDFPageProxy): Promise<Fragment[]> {
     // The height across the baseline, which slanting a font leaves alone.
     const size = Math.abs(a * d - b * c) / Math.hypot(a, b) || 1;
     return {
-      text: item.str,
+      // Word's bullets are in the private area of the Symbol and Wingdings fonts.
+      text: item.str.replace(/^[\uf000-\uf0ff](?= |$)/, '•'),
       // A vertical font's origin is in the middle of its line.
       x: isVertical && turn === 0 ? x - size * 0.38 : x,
       y,
@@ -35,6 +37,7 @@ async function drawnText(page: PDFPageProxy): Promise<Fragment[]> {
       length: isVertical ? item.height : item.width,
       size,
       font: item.fontName,
+      isFixed: styles[item.fontName]?.fontFamily === 'monospace',
     };
   });
 }
@@ -53,7 +56,7 @@ async function filledFields(page: PDFPageProxy): Promise<Fragment[]> {
     const [x = 0, low = 0, right = 0, high = 0] = rect;
     const text = [fieldValue].flat().join(', ').replace(/\s+/g, ' ');
     const y = Math.max((low + high - FIELD_SIZE) / 2, high - FIELD_SIZE * 1.5);
-    return { text, x, y, angle: 0, length: right - x, size: FIELD_SIZE, font: 'field' };
+    return { text, x, y, angle: 0, length: right - x, size: FIELD_SIZE, font: 'field', isFixed: false };
   });
 }
 
@@ -62,11 +65,12 @@ export async function readPage(page: PDFPageProxy, hasForm: boolean): Promise<Pa
   page.cleanup();
   const unmapped = unmappedFonts(drawn);
   const readable = drawn.filter(({ font }) => !unmapped.has(font));
+  const hadWords = drawn.some(({ font, text }) => unmapped.has(font) && text.length >= SHORTEST_PHRASE);
   const count = (fragments: Fragment[]): number => fragments.reduce((sum, { text }) => sum + text.length, 0);
   return {
     number: page.pageNumber,
     layers: layersOf(readable, page.view),
     characters: count(readable),
-    fault: count(readable) < count(drawn) * (1 - NOTABLE_SHARE) ? 'unmapped' : undefined,
+    fault: hadWords || count(readable) < count(drawn) * (1 - NOTABLE_SHARE) ? 'unmapped' : undefined,
   };
 }

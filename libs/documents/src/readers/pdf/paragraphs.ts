@@ -1,23 +1,29 @@
 import type { TableBlock } from '../../blocks.ts';
-import { isSameLine, joinSpans, least, MARKER, most, runsOf, startsInCjk, type Span } from './spans.ts';
+import {
+  endsInCjk,
+  isSameLine,
+  joinSpans,
+  least,
+  isItem,
+  most,
+  runsOf,
+  startsInCjk,
+  type Row,
+  type Span,
+} from './spans.ts';
 import type { Grid } from './tables.ts';
 import type { Unwrap } from './wrapping.ts';
 
 export interface Paragraph {
   kind: 'paragraph';
   text: string;
-  lines: [Span, ...Span[]];
+  lines: Row;
 }
 
 const SENTENCE_END = /[.!?:。．！？：][)"”」』）]?$/;
 
 function linesOf(spans: readonly Span[]): Span[] {
-  return runsOf(spans, (last, span) => isSameLine(last, span) && span.left > last.left).map(joinSpans);
-}
-
-function isItem({ text }: Span): boolean {
-  const marker = MARKER.exec(text)?.[0];
-  return marker !== undefined && (text[marker.length] === ' ' || startsInCjk(text.slice(marker.length)));
+  return runsOf(spans, (last, span) => isSameLine(last, span) && span.left >= last.left).map(joinSpans);
 }
 
 const isSameSize = (a: Span, b: Span): boolean => Math.abs(a.size - b.size) < a.size * 0.09;
@@ -41,10 +47,15 @@ function isWrapped(line: Span, next: Span, edge: number): boolean {
 }
 
 /** Lines that are set close together, as paragraphs whose lines are each a list of what was wrapped. */
-function splitBlock(block: [Span, ...Span[]]): [Span, ...Span[]][][] {
+function splitBlock(block: Row): Row[][] {
   const edge = most(block, ({ right }) => right);
   const left = least(block, (line) => line.left);
+  // In a few short lines, such as an address, the longest only seems to reach a margin.
+  const isNarrow =
+    edge - left < block[0].size * 20 && !block.some(({ text }) => /^\p{Ll}/u.test(text) || startsInCjk(text));
+  const isCode = (line: Span): boolean => line.isFixed && !endsInCjk(line.text) && !startsInCjk(line.text);
   const wrapped = runsOf(block, (line, next) => {
+    if (isNarrow || (isCode(line) && isCode(next) && !/\p{L}-$/u.test(line.text))) return false;
     const isIndented = next.left > line.left + next.size * 0.8 && line.left < left + 1 && !isItem(line);
     if (SENTENCE_END.test(line.text)) return !isIndented && isWrapped(line, next, edge);
     const isCarried = /^\p{Ll}/u.test(next.text) && line.right - left > (edge - left) * 0.7;

@@ -1,10 +1,9 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import { messageOf, ShirabeError } from '@shirabe/contracts';
+import { checkPages, checkText, messageOf } from '@shirabe/contracts';
 import { getDocument, VerbosityLevel, type PDFDocumentProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { buildDocument, type Block } from '../../blocks.ts';
 import type { ReadDocument } from '../../document.ts';
-import { checkPages, checkText } from '../office/bounds.ts';
 import { corrupt, encrypted, expectKind } from '../office/signature.ts';
 import { statedTitle } from '../office/title.ts';
 import { whyNoText, warningsOf } from './gaps.ts';

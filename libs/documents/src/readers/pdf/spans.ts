@@ -6,9 +6,13 @@ export interface Span {
   baseline: number;
   size: number;
   font: string;
+  /** In a typewriter font, as code is. */
+  isFixed: boolean;
   /** Its place in the order in which the page was drawn. */
   order: number;
 }
+
+export type Row = [Span, ...Span[]];
 
 /** What a page has in one direction of writing, and where the paper starts and ends in that frame. */
 export interface Layer {
@@ -27,6 +31,18 @@ export const startsInCjk = (text: string): boolean => STARTS_IN_CJK.test(text);
 /** A bullet, or the number of an item. */
 export const MARKER =
   /^(?:[•◦▪■□●○◆◇▶►➢✓‣·・※*–-]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]|\[\d{1,3}\]|（\d+）|[①-⑳])/u;
+
+export function isItem({ text }: Span): boolean {
+  const marker = MARKER.exec(text)?.[0];
+  return marker !== undefined && (text[marker.length] === ' ' || startsInCjk(text.slice(marker.length)));
+}
+
+export const isLong = (span: Span): boolean => span.right - span.left > span.size * 15;
+
+/** About as long as the cells of a table, and not as lines of text. */
+export function areShort(spans: readonly Span[]): boolean {
+  return spans.reduce((sum, span) => sum + (span.right - span.left) / span.size, 0) < spans.length * 8;
+}
 
 export const top = (span: Span): number => span.baseline - span.size * 0.75;
 export const bottom = (span: Span): number => span.baseline + span.size * 0.2;
@@ -66,6 +82,10 @@ export function runsOf<T>(items: readonly T[], belongs: (last: T, item: T) => bo
   return runs;
 }
 
+export function inDrawnOrder(rows: readonly Row[]): Span[] {
+  return rows.flat().sort((a, b) => a.order - b.order);
+}
+
 function separator(before: Span, after: Span): string {
   const gap = (after.left - before.right) / Math.max(before.size, after.size);
   // Typesetting opens small gaps in Japanese, above all beside Latin letters, that are no spaces.
@@ -74,7 +94,7 @@ function separator(before: Span, after: Span): string {
 }
 
 /** Neighbours on a line as one span. */
-export function joinSpans(spans: readonly [Span, ...Span[]]): Span {
+export function joinSpans(spans: Row): Span {
   if (spans.length === 1) return spans[0];
   const main = spans.reduce((longest, span) => (span.text.length > longest.text.length ? span : longest));
   const parts = spans.map((span, at) => (at > 0 ? separator(spans[at - 1] ?? span, span) : '') + span.text);
@@ -88,8 +108,8 @@ export function joinSpans(spans: readonly [Span, ...Span[]]): Span {
 }
 
 /** From top to bottom, each from left to right. Two spans in one row are side by side on the page. */
-export function rowsOf(spans: readonly Span[]): [Span, ...Span[]][] {
-  const rows: [Span, ...Span[]][] = [];
+export function rowsOf(spans: readonly Span[]): Row[] {
+  const rows: Row[] = [];
   for (const span of spans.toSorted((a, b) => a.baseline - b.baseline)) {
     const row = rows.at(-1);
     if (row && span.baseline - row[0].baseline < Math.min(span.size, row[0].size) * 0.7) row.push(span);

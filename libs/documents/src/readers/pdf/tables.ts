@@ -1,12 +1,23 @@
 import { crosses, guttersOf, type Gutter } from './gutters.ts';
-import { bottom, isSameLine, least, most, runsOf, top, usualSize, type Span } from './spans.ts';
+import {
+  areShort,
+  isLong,
+  bottom,
+  inDrawnOrder,
+  isSameLine,
+  least,
+  most,
+  runsOf,
+  top,
+  usualSize,
+  type Row,
+  type Span,
+} from './spans.ts';
 
 /** A table's rows, each a list of cells, each the spans that it holds. */
 export interface Grid {
   cells: Span[][][];
 }
-
-type Row = [Span, ...Span[]];
 
 /** The gutters of the fuller rows, as a heading that spans columns would hide the one below it. */
 function columnGutters(rows: Row[]): Gutter[] {
@@ -60,17 +71,53 @@ function mergeWrapped(grid: Span[][][]): Span[][][] {
 
 function tableOf(rows: Row[]): Grid | undefined {
   const gutters = columnGutters(rows);
-  const drawn = rows.flat().sort((a, b) => a.order - b.order);
-  const climbs = runsOf(drawn, (last, span) => span.baseline > last.baseline - span.size).length - 1;
-  const returns =
-    runsOf(drawn, (last, span) => columnOf(span, gutters) >= columnOf(last, gutters)).length - 1;
-  const isDrawnByRow =
-    returns > 0 && (climbs === 0 || drawn[0] === rows[0]?.[0] || returns * 2 > climbs / gutters.length);
-  const grid = mergeWrapped(gridOf(isDrawnByRow ? drawn : rows.flat(), gutters));
+  const drawn = inDrawnOrder(rows);
+  const asDrawn = gridOf(drawn, gutters);
+  const tops = asDrawn.map((row) => least(row.flat(), top));
+  const goesDown = tops.length > 1 && tops.every((edge, at) => edge > (tops[at - 1] ?? -Infinity));
+  // Going by position alone would weave wrapped cells together, so it is only for short ones drawn out of order.
+  const isByPosition = !goesDown && areShort(drawn) && drawn.filter(isLong).length < rows.length / 2;
+  const grid = mergeWrapped(isByPosition ? gridOf(rows.flat(), gutters) : asDrawn);
   const full = grid.filter((row) => row.filter((cell) => cell.length > 0).length > 1).length;
-  // Two loose lines of justified text can have a gap in the same place.
-  const isWide = gutters.some(({ left, right }) => right - left > usualSize(drawn) * 1.5);
-  return full >= (isWide ? 2 : 3) ? { cells: grid } : undefined;
+  // Loose lines of justified text can have gaps in the same places, but their words don't line up.
+  const widest = most(gutters, ({ left, right }) => right - left) / usualSize(drawn);
+  const isTable = full > 3 || (full >= (widest > 1.5 ? 2 : 3) && (widest > 4 || linesUp(rows)));
+  return isTable ? { cells: grid } : undefined;
+}
+
+/** Whether two cells share an edge or a middle that is not just the margin. */
+function linesUp(rows: Row[]): boolean {
+  const edges = rows.flatMap((row) =>
+    row
+      .slice(1)
+      .flatMap(({ left, right }, at) => [
+        `left ${Math.round(left)}`,
+        `middle ${Math.round((left + right) / 2)}`,
+        `right ${Math.round(row[at]?.right ?? 0)}`,
+      ]),
+  );
+  return new Set(edges).size < edges.length;
+}
+
+/** Rows with one span at either end belong to a table only as the rest of a wrapped cell. */
+function withTable(rows: Row[]): (Span | Grid)[] {
+  const split = rows.filter((row) => row.length > 1).flat();
+  const [opens, closes] = [least(split, ({ order }) => order), most(split, ({ order }) => order)];
+  const margin = least(split, ({ left }) => left) + usualSize(split);
+  const belongs = (at: number, neighbour: number): boolean => {
+    const [row, other] = [rows[at], rows[neighbour]];
+    if (!row || !other) return false;
+    const [above, below] = at < neighbour ? [row, other] : [other, row];
+    const isAmong = row[0].order > opens && row[0].order < closes;
+    const isHanging = at > neighbour && row[0].left > margin && isTight(above, below);
+    return isAmong || isHanging || most(above, bottom) > least(below, top);
+  };
+  let first = rows.findIndex((row) => row.length > 1);
+  let last = rows.findLastIndex((row) => row.length > 1);
+  while (belongs(first - 1, first)) first--;
+  while (first >= 0 && belongs(last + 1, last)) last++;
+  const table = first >= 0 && tableOf(rows.slice(first, last + 1));
+  return table ? [...rows.slice(0, first).flat(), table, ...rows.slice(last + 1).flat()] : inDrawnOrder(rows);
 }
 
 /** The tables among rows that share a gutter, and the captions and headings around them. */
@@ -78,30 +125,9 @@ export function tablesIn(band: Row[]): (Span | Grid)[] {
   const gutters = columnGutters(band);
   const split = band.filter((row) => row.length > 1).flat();
   const size = usualSize(split);
+  const margin = least(split, ({ left }) => left) - size;
   const isBreak = ([span, other]: Row): boolean =>
-    !other && (span.size > size * 1.12 || gutters.some((gutter) => crosses(span, gutter)));
-  return runsOf(band, (above, row) => !isBreak(above) && !isBreak(row)).flatMap((rows) => {
-    let first = rows.findIndex((row) => row.length > 1);
-    let last = rows.findLastIndex((row) => row.length > 1);
-    if (first < 0) return rows.flat().sort((a, b) => a.order - b.order);
-    // A lone line at the top belongs to the table only if it is drawn among its cells, or reaches down to them.
-    const reaches = (above: Row | undefined, below: Row | undefined): boolean =>
-      !!above && !!below && (most(above, bottom) > least(below, top) || above[0].order > below[0].order);
-    while (reaches(rows[first - 1], rows[first])) first--;
-    const margin = least(rows.flat(), ({ left }) => left) + size;
-    const hangs = (above: Row | undefined, below: Row | undefined): boolean =>
-      !!above &&
-      !!below &&
-      (below[0].order < most(above, ({ order }) => order) ||
-        (below[0].left > margin && isTight(above, below)));
-    while (
-      hangs(rows[last], rows[last + 1]) ||
-      (rows[last + 1] &&
-        (rows[last + 1]?.[0].order ?? 0) < most(rows.slice(first, last + 1).flat(), ({ order }) => order))
-    )
-      last++;
-    const table = tableOf(rows.slice(first, last + 1));
-    if (!table) return rows.flat().sort((a, b) => a.order - b.order);
-    return [...rows.slice(0, first).flat(), table, ...rows.slice(last + 1).flat()];
-  });
+    !other &&
+    (span.size > size * 1.12 || span.left < margin || gutters.some((gutter) => crosses(span, gutter)));
+  return runsOf(band, (above, row) => !isBreak(above) && !isBreak(row)).flatMap(withTable);
 }

@@ -4,48 +4,92 @@ import type { Fragment } from './layers.ts';
 // so. The numbers show as control and private characters, or leap between scripts as no language does.
 
 interface Tally {
+  fragments: number;
   characters: number;
   odd: number;
   nuls: number;
+  accented: number;
   letters: number;
   vowels: number;
 }
 
 const NO_CHARACTER = /[\p{Cc}\p{Co}\p{Cn}\p{Cs}\ufffd]/u;
-/** From Greek to the last of the Indic and South-East Asian scripts, where the glyph numbers of large fonts fall. */
-const isInSmallScript = (code: number): boolean => code >= 0x370 && code < 0x1d00;
-const isRareKanji = (code: number): boolean => code >= 0x3400 && code < 0x4e00;
-const isShared = (code: number): boolean => code < 0x370 || (code >= 0x1d00 && code < 0x2c00);
+/** Where each family of scripts ends. Those with no name, such as digits and symbols, go with any other. */
+const FAMILIES: [end: number, name?: string][] = [
+  [0xbf],
+  [0xd6, 'latin'],
+  [0xd7],
+  [0x2af, 'latin'],
+  [0x3ff],
+  [0x52f, 'cyrillic'],
+  [0x8ff, 'semitic'],
+  [0xdff, 'indic'],
+  [0x1cff, 'rare'],
+  [0x2bff],
+  [0x2e7f, 'rare'],
+  [0x3130, 'cjk'],
+  [0x33ff],
+  [0x4dff, 'rare'],
+  [0x9fff, 'cjk'],
+  [0xabff, 'rare'],
+  [0xd7ff, 'cjk'],
+];
 
-function leaps(from: number, to: number): boolean {
-  if (isShared(from) || isShared(to)) return false;
-  return isRareKanji(to) || ((isInSmallScript(from) || isInSmallScript(to)) && Math.abs(from - to) > 0x180);
+function familyOf(code: number): string | undefined {
+  return FAMILIES.find(([end]) => code <= end)?.[1];
 }
 
-function isUnmapped({ characters, odd, nuls, letters, vowels }: Tally): boolean {
-  if (nuls * 2 > characters || (odd > 1 && odd > characters * 0.1)) return true;
+function count(tally: Tally, text: string): void {
+  let previous: string | undefined;
+  tally.fragments++;
+  for (const character of text) {
+    const code = character.codePointAt(0) ?? 0;
+    const family = familyOf(code);
+    if (character !== ' ') tally.characters++;
+    if (code === 0) tally.nuls++;
+    else if (code >= 0x20 && code < 0x7f) {
+      if (/[a-z]/i.test(character)) tally.letters++;
+      if (/[aeiouy]/i.test(character)) tally.vowels++;
+    } else if (NO_CHARACTER.test(character) || (family && previous && family !== previous)) tally.odd++;
+    else if (family === 'latin') tally.accented++;
+    previous = family;
+  }
+}
+
+function isUnmapped({ fragments, characters, odd, nuls, accented, letters, vowels }: Tally): boolean {
+  // A font of formulas, set a letter or two at a time, often lacks a few symbols and is right about the rest.
+  const isProse = characters >= fragments * 3;
+  if (nuls * 2 > characters || (odd > 1 && odd > characters * (isProse ? 0.08 : 0.4))) return true;
+  if (characters >= 20 && accented > characters * 0.7) return true;
   // Glyph numbers of a Latin font are letters too, but the wrong ones.
-  return odd > 0 && odd > characters * 0.005 && letters >= 20 && vowels < letters * 0.22;
+  return isProse && odd > characters * 0.005 && letters >= 20 && vowels < letters * 0.22;
 }
 
 /** The fonts of a page whose text would be garbage. */
 export function unmappedFonts(fragments: readonly Fragment[]): Set<string> {
   const tallies = new Map<string, Tally>();
-  let previous = 0;
   for (const { font, text } of fragments) {
-    const tally = tallies.get(font) ?? { characters: 0, odd: 0, nuls: 0, letters: 0, vowels: 0 };
+    const tally = tallies.get(font) ?? {
+      fragments: 0,
+      characters: 0,
+      odd: 0,
+      nuls: 0,
+      accented: 0,
+      letters: 0,
+      vowels: 0,
+    };
     tallies.set(font, tally);
-    for (const character of text) {
-      const code = character.codePointAt(0) ?? 0;
-      if (character === ' ') continue;
-      tally.characters++;
-      if (code === 0) tally.nuls++;
-      else if (code > 0x20 && code < 0x7f) {
-        if (/[a-z]/i.test(character)) tally.letters++;
-        if (/[aeiouy]/i.test(character)) tally.vowels++;
-      } else if (NO_CHARACTER.test(character) || leaps(previous, code)) tally.odd++;
-      previous = code;
-    }
+    count(tally, text);
   }
-  return new Set([...tallies].filter(([, tally]) => isUnmapped(tally)).map(([font]) => font));
+  const all = [...tallies.values()];
+  const total = (some: Tally[]): number => some.reduce((sum, { characters }) => sum + characters, 0);
+  // A font with only a heading in it shows too little, so among garbage it gets no benefit of the doubt.
+  const isAmongGarbage = total(all.filter(isUnmapped)) * 2 > total(all);
+  const isDoubtful = ({ characters, odd, accented }: Tally): boolean =>
+    characters < 20 || (odd + accented) * 20 > characters;
+  return new Set(
+    [...tallies]
+      .filter(([, tally]) => isUnmapped(tally) || (isAmongGarbage && isDoubtful(tally)))
+      .map(([font]) => font),
+  );
 }
