@@ -46,7 +46,9 @@ export class ParserProcess {
       child.once('close', (code, signal) => {
         // V8 and the watchdog both say so.
         const reason = this.#isLate ? 'time' : printed.includes('out of memory') ? 'memory' : 'crash';
-        resolve(new ParserDied(reason, `The parser ended with ${signal ?? `status ${code}`}. ${printed}`));
+        resolve(
+          new ParserDied(reason, `The parser ended with ${signal ?? `status ${String(code)}`}. ${printed}`),
+        );
       });
     });
     this.#child = child;

@@ -75,6 +75,9 @@ export function expectKind(bytes: Uint8Array, expected: keyof typeof KINDS): voi
     throw new ShirabeError('empty_document', 'The file is empty (0 bytes). Copy it again, or leave it out.');
   const kinds = kindsOf(asBuffer(bytes));
   const [kind] = kinds;
+  // A damaged archive may have lost its parts' names, and its reader can say more.
+  if (!kind && (expected === 'pdf' || expected === 'doc' || bytes[0] !== 0x50))
+    throw corrupt(`its content is not ${KINDS[expected]}, as its extension says`);
   if (!kind || kinds.includes(expected)) return;
   const [name, remedy] =
     kind in KINDS

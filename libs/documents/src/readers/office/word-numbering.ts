@@ -21,7 +21,7 @@ function numeral(count: number, format = ''): string {
   if (format === 'decimalZero') return String(count).padStart(2, '0');
   if (!format.endsWith('Roman') || count < 1 || count >= 40)
     return SEQUENCES[format]?.[count - 1] ?? String(count);
-  const roman = 'X'.repeat(count / 10) + ROMAN_UNITS[count % 10];
+  const roman = 'X'.repeat(count / 10) + (ROMAN_UNITS[count % 10] ?? '');
   return format === 'lowerRoman' ? roman.toLowerCase() : roman;
 }
 

@@ -11,7 +11,7 @@ const OCR = 'Run OCR on it, with a tool such as OCRmyPDF, and add the result.';
 /** Such as "pages 2, 5–9". */
 function listed(pages: Page[]): string {
   const ranges = runsOf(pages, (last, page) => page.number === last.number + 1).map((run) =>
-    run.length > 1 ? `${run[0].number}–${run.at(-1)?.number}` : run[0].number,
+    run.length > 1 ? `${run[0].number}–${run[0].number + run.length - 1}` : run[0].number,
   );
   const rest = ranges.length > RANGES_SHOWN ? ` and others, ${pages.length} in all` : '';
   return `${pages.length > 1 ? 'pages' : 'page'} ${ranges.slice(0, RANGES_SHOWN).join(', ')}${rest}`;

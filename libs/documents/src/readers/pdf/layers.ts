@@ -30,7 +30,10 @@ const ACCENTS: Record<string, string> = { '´': '\u0301', '¨': '\u0308', ˆ: '\
 function clean(text: string): string {
   return (
     text
-      .replace(/([´¨ˆ˜])([aeiounAEIOUN])/g, (_, accent: string, letter: string) => letter + ACCENTS[accent])
+      .replace(
+        /([´¨ˆ˜])([aeiounAEIOUN])/g,
+        (_, accent: string, letter: string) => letter + (ACCENTS[accent] ?? ''),
+      )
 
       .replace(/[\p{Cc}\p{Co}\p{Cs}\ufffd\uffff]/gu, '')
       .replace(LOOKALIKES, (sign) => KANJI[RADICALS.indexOf(sign)] ?? sign.normalize('NFKC'))

@@ -102,7 +102,14 @@ function columnsAt(gutter: Gutter, spans: Span[], others: Gutter[]): Span[][] | 
   const [before, after] = [spans.filter(isBefore), spans.filter((span) => !isBefore(span))];
   const stretches = runsOf(spans, (last, span) => isBefore(last) === isBefore(span));
   if (stretches.length <= 3) {
-    if (isLevel(before, after)) return undefined;
+    const start = others.findLast(({ right }) => right < gutter.left)?.left ?? -Infinity;
+    if (
+      isLevel(
+        before.filter(({ left }) => left > start),
+        after,
+      )
+    )
+      return undefined;
     const shared =
       Math.min(most(before, bottom), most(after, bottom)) - Math.max(least(before, top), least(after, top));
     return stretches.length === 2 && shared > 0 ? [before, after] : stretches;

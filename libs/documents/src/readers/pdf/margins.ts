@@ -14,7 +14,7 @@ interface Candidate {
 const MARGIN_SHARE = 0.2;
 const MOST_ROWS = 3;
 const PAGE_NUMBER =
-  /^[-–—(\[ ]*(?:page |p\. ?)?(?:(\d{1,5})|[ivx]{1,6})(?: ?(?:\/|of) ?\d+)?(?: ?(?:ページ|頁))?[-–—)\] ]*$/i;
+  /^[-–—([ ]*(?:page |p\. ?)?(?:(\d{1,5})|[ivx]{1,6})(?: ?(?:\/|of) ?\d+)?(?: ?(?:ページ|頁))?[-–—)\] ]*$/i;
 
 /** The outermost rows, as far as a gap sets them off from the rest. `rows` start at the paper's edge. */
 function setOff(rows: Row[], edge: number, depth: number): Span[][] {

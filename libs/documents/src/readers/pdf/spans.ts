@@ -90,7 +90,7 @@ function separator(before: Span, after: Span): string {
   const gap = (after.left - before.right) / Math.max(before.size, after.size);
   // Typesetting opens small gaps in Japanese, above all beside Latin letters, that are no spaces.
   const cjkSides = Number(endsInCjk(before.text)) + Number(startsInCjk(after.text));
-  return gap > ([0.12, 0.3, 0.6][cjkSides] ?? 0) || after.right <= before.left ? ' ' : '';
+  return gap > ([0.12, 0.3, 0.6][cjkSides] ?? 0) || after.right < before.left ? ' ' : '';
 }
 
 /** Neighbours on a line as one span. */
