@@ -14,7 +14,10 @@ function decode(bytes: Uint8Array, encoding: string): string {
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (cause) {
-    throw unknownEncoding(`The file is not valid ${encoding} text`, cause);
+    throw unknownEncoding(
+      `The file is not valid ${encoding} text, so it is binary or in another encoding`,
+      cause,
+    );
   }
 }
 

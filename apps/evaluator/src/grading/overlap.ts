@@ -6,6 +6,7 @@ import { findAddition, findSwap } from './edits.ts';
 import { type Finding, passed, refused, unsure } from './finding.ts';
 import { isFraming } from './lexicon.ts';
 import { isAcronymIn, isName } from './names.ts';
+import { findWrongColumn } from './rows.ts';
 import { closestSentences, rootOf, type Sentence, type Source, supportOf } from './sources.ts';
 import { keysOf, type Word } from './words.ts';
 
@@ -109,6 +110,8 @@ export function compare(
     const mayBeName = swap.every(({ text }) => /^\p{Lu}/u.test(text) || languageOf(text) === 'ja');
     return mayBeName || swap[0].kind === 'number' ? fail(objection) : doubt(objection);
   }
+  const [column] = evidence.flatMap((sentence) => findWrongColumn(words, sentence) ?? []);
+  if (column) return doubt(column);
   const added = uncovered.length === fresh.length ? findAddition(words, fresh, stated) : [];
   if (added.length > 0) return (added.length > 1 ? fail : doubt)(unmentioned(added));
   if (score < thresholds.supported_at) return doubt(unmentioned(fresh.length > 0 ? fresh : uncovered));

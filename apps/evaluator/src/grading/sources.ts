@@ -4,6 +4,7 @@ import { keysOf, readWords, type Word } from './words.ts';
 
 export interface Sentence extends Support {
   kind: Part['kind'];
+  row?: { names: string[]; values: string[] };
   text: string;
   words: Word[];
   keys: Set<string>;
@@ -51,7 +52,8 @@ export function readSource({ text, context = '' }: GradingSource, index: number)
   const read = partsOf(text).flatMap((part) =>
     readPart(text, part).map(({ start, end, text: plain }): Sentence => {
       const words = readWords(plain);
-      return { source: index, start, end, kind: part.kind, text: plain, words, keys: keysOf(words) };
+      const row = part.kind === 'row' && plain === part.text ? part : undefined;
+      return { source: index, start, end, kind: part.kind, row, text: plain, words, keys: keysOf(words) };
     }),
   );
   const byKey = new Map<string, Sentence[]>();

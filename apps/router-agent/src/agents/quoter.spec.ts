@@ -57,3 +57,26 @@ test.each([
 ])('the quotes are %s', (_, question, text, expected) => {
   expect(quote(question, text)).toEqual(expected);
 });
+
+test.each([
+  [
+    'one row, not its neighbour',
+    'What is the price of part X-12?',
+    '| Part | Price |\n|---|---|\n| X-12 | 4 |\n| Y-13 | 5 |',
+    ['| X-12 | 4 |'],
+  ],
+  [
+    'a comment with the value below it',
+    'When is a stuck job killed?',
+    '```\nworker.name: main\n# Seconds until a stuck job is killed.\nworker.grace: 90',
+    ['Seconds until a stuck job is killed.', 'worker.grace: 90'],
+  ],
+  [
+    'a function with its docstring',
+    'What does backoff do?',
+    '```\ndef backoff(n):\n    """Doubles the delay."""\n    return 2 ** n',
+    ['def backoff(n):', 'Doubles the delay.'],
+  ],
+])('from rows and code, the quotes are %s', (_, question, text, expected) => {
+  expect(quote(question, text)).toEqual(expected);
+});
