@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { extname } from 'node:path';
+import { inspect } from 'node:util';
 import { Worker } from 'node:worker_threads';
 import { checkText, toProblem, type Location, type Metadata, type Problem } from '@shirabe/contracts';
 import { estimateTokens, readDocument, splitPassages } from '@shirabe/documents';
@@ -92,5 +93,9 @@ async function answer(task: Task): Promise<void> {
   process.send?.({ result, residentBytes: process.memoryUsage.rss() } satisfies Reply);
 }
 
-process.on('message', (task: Task) => void answer(task));
+// On a damaged file, pdf.js also rejects promises of its own that nothing awaits. The reader names the fault.
+process.on('unhandledRejection', () => undefined);
+process.on('message', (task: Task) => {
+  answer(task).catch((error: unknown) => process.stderr.write(inspect(error), () => process.exit(1)));
+});
 process.send?.('ready');

@@ -62,5 +62,8 @@ export async function whyNoText(
       'scanned_document',
       `The PDF is scanned or image only: it has no text layer. ${OCR}`,
     );
-  return new ShirabeError('empty_document', 'The PDF is empty: its pages hold no text. Leave it out.');
+  return new ShirabeError(
+    'empty_document',
+    'The PDF is empty: its pages hold no text. Leave it out, or copy it again if it was damaged.',
+  );
 }
