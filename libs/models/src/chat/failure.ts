@@ -2,9 +2,9 @@ import { ShirabeError, type ChatSettings } from '@shirabe/contracts';
 import { z } from 'zod';
 import { rootCause } from '../root-cause.ts';
 
-const QUOTED_CHARACTERS = 200;
+export const QUOTED_CHARACTERS = 200;
 
-const HttpFailure = z.object({
+export const HttpFailure = z.object({
   status: z.number(),
   headers: z.custom<Headers>().optional(),
   /** Present only when the body was an error in OpenAI's shape, rather than a proxy's page. */

@@ -22,9 +22,15 @@ export type OnWait = (reason: string | null) => void;
 
 export type EmbedderState =
   | { status: 'ready'; model: EmbeddingModel }
-  | { status: 'loading' }
+  /** With a reason, it may last: a server's rate limit is being waited out. */
+  | { status: 'loading'; reason?: string }
   | { status: 'unavailable'; reason: string }
   | { status: 'off' };
+
+export const SHUT_DOWN = {
+  status: 'unavailable',
+  reason: 'Shirabe is shutting down. Try again later.',
+} as const;
 
 /**
  * Turns text into vectors of unit length; the `embedding` settings pick the model.
@@ -36,7 +42,10 @@ export interface Embedder {
   settled(): Promise<EmbedderState>;
   /** Goes ahead of any passages that are waiting. */
   embedQuery(text: string): Promise<Float32Array>;
-  /** A passage longer than the window gets the mean of its windows. A rate limit is waited out. */
+  /**
+   * A passage longer than the window gets the mean of its windows. A rate limit is waited out, even one
+   * that holds up the first load; so with no texts this waits until the model is known.
+   */
   embedPassages(texts: string[], signal?: AbortSignal, onWait?: OnWait): Promise<Float32Array[]>;
   close(): Promise<void>;
 }
@@ -55,6 +64,6 @@ export interface EmbedderOptions {
   section?: string;
   onProgress?: (progress: DownloadProgress) => void;
   onChange?: (state: EmbedderState) => void;
-  /** The wait after a first failure to load. It doubles with each further one. */
+  /** The wait after a first failure to load. It doubles with each further one, and a server's other waits scale with it. */
   retryMs?: number;
 }

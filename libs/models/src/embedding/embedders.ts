@@ -1,6 +1,7 @@
 import type { EmbeddingSettings } from '@shirabe/contracts';
 import type { Embedder, EmbedderOptions } from './embedder.ts';
 import { createLocalEmbedder } from './local.ts';
+import { createServerEmbedder } from './server/server.ts';
 
 /** The models that collections may name. */
 export interface Embedders {
@@ -12,7 +13,10 @@ export interface Embedders {
 
 /** Starts to load the model at once. */
 export function createEmbedder(settings: EmbeddingSettings, options: EmbedderOptions): Embedder {
-  return createLocalEmbedder(settings, options);
+  const { base_url, model } = settings;
+  return base_url && model !== 'none'
+    ? createServerEmbedder({ ...settings, base_url }, options)
+    : createLocalEmbedder(settings, options);
 }
 
 export function createEmbedders(

@@ -1,5 +1,8 @@
 import { cosine } from './vectors.ts';
 
+/** A model's vector for this is its fingerprint. Indexes store that, so another text would rebuild them all. */
+export const PROBE = 'Probe 7: a violet heron audits the tide, 調べ.';
+
 /** Servers aren't bit-exact: batching, hardware and quantisation all move a vector a little. */
 const SAME_AT = 0.98;
 

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { hasCode, messageOf, type EmbeddingSettings } from '@shirabe/contracts';
-import type { EmbedderOptions, EmbedderState, EmbeddingModel } from './embedder.ts';
+import { SHUT_DOWN, type EmbedderOptions, type EmbedderState, type EmbeddingModel } from './embedder.ts';
 import { obtainModelFiles, type ModelFiles } from './model-files.ts';
 import { startOnnxProcess, type ModelShape, type OnnxProcess } from './onnx-process.ts';
+import { isReferenceModel, measureSimilarity, UNCHANGED } from './similarity.ts';
 
 const FIRST_RETRY_MS = 10_000;
 const LONGEST_RETRY_MS = 300_000;
@@ -22,7 +23,7 @@ export interface Loader {
 function describe(
   settings: EmbeddingSettings,
   { folder, digests }: ModelFiles,
-  shape: ModelShape,
+  measured: ModelShape & Pick<EmbeddingModel, 'similarity'>,
 ): EmbeddingModel {
   const { model, dtype, pooling, window, query_prefix, passage_prefix, languages } = settings;
   const rest = createHash('sha256').update(JSON.stringify([digests, window, query_prefix, passage_prefix]));
@@ -31,17 +32,24 @@ function describe(
     name: model,
     languages,
     tokenizer: { json: join(folder, 'tokenizer.json'), config: join(folder, 'tokenizer_config.json') },
-    similarity: { offset: 0, scale: 1 },
-    ...shape,
+    ...measured,
   };
 }
 
-function reasonFor(error: unknown, model: string): string {
+async function similarityOf(
+  settings: EmbeddingSettings,
+  onnx: OnnxProcess,
+): Promise<EmbeddingModel['similarity']> {
+  if (isReferenceModel(settings)) return UNCHANGED;
+  return measureSimilarity((texts, kind) => Promise.all(texts.map((text) => onnx.embed(text, kind))));
+}
+
+function reasonFor(error: unknown, model: string, section = 'embedding'): string {
   if (hasCode(error, 'unavailable')) return error.message;
   const cause = messageOf(error).replace(/\s+/g, ' ').slice(0, 300);
   return (
     `The embedding model ${model} failed to run (${cause}). ` +
-    'Check that it is a whole ONNX export for feature extraction and that memory is free, or choose another with embedding.model.'
+    `Check that it is a whole ONNX export for feature extraction and that memory is free, or choose another with ${section}.model.`
   );
 }
 
@@ -74,7 +82,7 @@ export function startLoader(settings: EmbeddingSettings, options: EmbedderOption
     retry = setTimeout(() => {
       attempt = load();
     }, wait).unref();
-    change({ status: 'unavailable', reason: reasonFor(error, settings.model) });
+    change({ status: 'unavailable', reason: reasonFor(error, settings.model, options.section) });
     await stopped;
   }
 
@@ -86,8 +94,9 @@ export function startLoader(settings: EmbeddingSettings, options: EmbedderOption
       signal.throwIfAborted();
       onnx = startOnnxProcess({ folder: files.folder, settings });
       const shape = await onnx.load();
+      const similarity = await similarityOf(settings, onnx);
       failures = 0;
-      change({ status: 'ready', model: describe(settings, files, shape) });
+      change({ status: 'ready', model: describe(settings, files, { ...shape, similarity }) });
     } catch (error) {
       if (onnx && refresh === 'unused') refresh = 'due';
       await fail(error);
@@ -104,8 +113,7 @@ export function startLoader(settings: EmbeddingSettings, options: EmbedderOption
     async close() {
       closing.abort();
       clearTimeout(retry);
-      if (state.status !== 'off')
-        state = { status: 'unavailable', reason: 'Shirabe is shutting down. Try again later.' };
+      if (state.status !== 'off') state = SHUT_DOWN;
       await Promise.all([stopProcess(), attempt]);
     },
   };

@@ -11,6 +11,7 @@ import { EmbeddingSettings } from '@shirabe/contracts';
 import envPaths from 'env-paths';
 import type { DownloadProgress, Embedder, EmbedderOptions, EmbeddingModel } from './embedder.ts';
 import { createEmbedder } from './embedders.ts';
+import { measureSimilarity } from './similarity.ts';
 import { loadTokenCounter } from './tokenizer.ts';
 
 const defaults = EmbeddingSettings.parse({});
@@ -105,19 +106,28 @@ describe('embedding', () => {
     expect(together).toEqual(alone);
   });
 
-  it('reads exactly maxTokens of a passage, after its prefix', async () => {
+  it('reads maxTokens of a passage at once, and a longer one as the mean of its windows', async () => {
     const embedder = open({ window: 32, passage_prefix: 'passage: ' });
     const { maxTokens, tokenizer, id } = await ready(embedder);
     const full = `${'word '.repeat(maxTokens - 1)}cat`;
-    const [fits, over, other] = await embedder.embedPassages([
-      full,
-      `${full} dog`,
-      full.replace('cat', 'dog'),
-    ]);
+    const next = `${'rain '.repeat(maxTokens - 1)}dog`;
+    const [first = [], second = [], both] = await embedder.embedPassages([full, next, `${full} ${next}`]);
+    const sum = Float32Array.from(first, (value, at) => value + (second[at] ?? NaN));
     expect([maxTokens, tokenizer && (await loadTokenCounter(tokenizer))(full)]).toEqual([28, 28]);
-    expect(over).toEqual(fits);
-    expect(other).not.toEqual(fits);
+    expect(dot(sum, both) / Math.sqrt(dot(sum))).toBeCloseTo(1, 5);
+    expect(await embedder.embedQuery(`passage: ${full}`)).toEqual(first);
     expect(id).not.toBe(model.id);
+  });
+
+  it("leaves the default model's similarities as they are, and measuring it agrees", async () => {
+    expect(model.similarity).toEqual({ offset: 0, scale: 1 });
+    expect(await measureSimilarity((texts) => real.embedPassages(texts))).toEqual(model.similarity);
+  });
+
+  it('stretches the similarities of a model that crowds them together', async () => {
+    const { similarity } = await ready(open({ pooling: 'cls' }));
+    expect(similarity.scale).toBeGreaterThan(1.5);
+    expect(similarity.offset).toBeLessThan(-0.5);
   });
 
   it('answers a question ahead of waiting passages', async () => {

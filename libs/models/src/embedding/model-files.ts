@@ -13,7 +13,7 @@ export interface ModelFiles {
   digests: string[];
 }
 
-interface FetchOptions extends Pick<EmbedderOptions, 'cache' | 'onProgress'> {
+interface FetchOptions extends Pick<EmbedderOptions, 'cache' | 'onProgress' | 'section'> {
   signal: AbortSignal;
   /** Downloads even the files that the cache holds. */
   refresh: boolean;
@@ -45,14 +45,14 @@ async function intactDigest(path: string): Promise<string | undefined> {
   }
 }
 
-async function fromFolder(folder: string, file: string): Promise<string> {
+async function fromFolder(folder: string, file: string, section: string): Promise<string> {
   try {
     return await digestOf(join(folder, file));
   } catch (error) {
     throw new ShirabeError(
       'unavailable',
       `The embedding model in ${folder} has no readable ${file} (${rootCause(error)}). ` +
-        'Put the file there, or correct embedding.model or embedding.dtype.',
+        `Put the file there, or correct ${section}.model or ${section}.dtype.`,
     );
   }
 }
@@ -60,6 +60,7 @@ async function fromFolder(folder: string, file: string): Promise<string> {
 async function fromHub(
   { model, mirror }: EmbeddingSettings,
   file: string,
+  section: string,
   options: FetchOptions,
 ): Promise<string> {
   const path = join(options.cache, model, file);
@@ -78,7 +79,7 @@ async function fromHub(
       'unavailable',
       `Could not download ${file} of the embedding model ${model} from ${url.origin}: ${rootCause(error)}. ` +
         `Check the model's name, the network and that ${options.cache} is writable; ` +
-        'or set embedding.mirror to a hub within reach, or embedding.model to a folder that holds the model.',
+        `or set ${section}.mirror to a hub within reach, or ${section}.model to a folder that holds the model.`,
     );
   }
 }
@@ -89,16 +90,19 @@ export async function obtainModelFiles(
   options: FetchOptions,
 ): Promise<ModelFiles> {
   const { model, dtype } = settings;
+  const { section = 'embedding' } = options;
   const local = isAbsolute(model);
   if (!local && !HUB_NAME.test(model)) {
     throw new ShirabeError(
       'unavailable',
-      `"${model}" names no embedding model. Set embedding.model to OWNER/NAME on the hub, a folder's absolute path, or none.`,
+      `"${model}" names no embedding model. Set ${section}.model to OWNER/NAME on the hub, a folder's absolute path, or none.`,
     );
   }
   const digests: string[] = [];
   for (const file of ['config.json', 'tokenizer_config.json', 'tokenizer.json', weightsByDtype[dtype]]) {
-    digests.push(await (local ? fromFolder(model, file) : fromHub(settings, file, options)));
+    digests.push(
+      await (local ? fromFolder(model, file, section) : fromHub(settings, file, section, options)),
+    );
   }
   return { folder: local ? model : join(options.cache, model), digests };
 }

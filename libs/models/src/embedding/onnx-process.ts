@@ -13,10 +13,12 @@ export interface ModelShape {
   maxTokens: number;
 }
 
+export type TextKind = 'query' | 'passage';
+
 /** One model in one child process, which is replaced if it dies. */
 export interface OnnxProcess {
   load(): Promise<ModelShape>;
-  embed(text: string): Promise<Float32Array>;
+  embed(text: string, kind: TextKind): Promise<Float32Array>;
   close(): Promise<void>;
 }
 
@@ -34,11 +36,11 @@ export function startOnnxProcess(spec: ModelSpec): OnnxProcess {
 
   return {
     load: () => call('load'),
-    async embed(text) {
+    async embed(text, kind) {
       // The pool learns that its process died from a failed call, and starts another for the next.
-      const vector = await call<Float32Array>('embed', text).catch((error: unknown) => {
+      const vector = await call<Float32Array>('embed', text, kind).catch((error: unknown) => {
         if (closed) throw error;
-        return call<Float32Array>('embed', text);
+        return call<Float32Array>('embed', text, kind);
       });
       // What arrives is a view into the whole message; callers store `vector.buffer`.
       return new Float32Array(vector);
