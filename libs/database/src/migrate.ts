@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { Migrator, type Migration } from 'kysely/migration';
 import * as firstSchema from './migrations/001-first-schema.ts';
 import * as indexesSideBySide from './migrations/002-indexes-side-by-side.ts';
+import * as syncAndRetry from './migrations/003-sync-and-retry.ts';
 import { describePostgres, isPostgres } from './postgres.ts';
 import type { Database } from './tables.ts';
 import { inTurn } from './transactions.ts';
@@ -11,6 +12,7 @@ import { inTurn } from './transactions.ts';
 const migrations: Record<string, Migration> = {
   '001-first-schema': firstSchema,
   '002-indexes-side-by-side': indexesSideBySide,
+  '003-sync-and-retry': syncAndRetry,
 };
 
 function tooNew(cause?: unknown): ShirabeError {

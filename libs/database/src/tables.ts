@@ -1,4 +1,4 @@
-import type { JobStatus, RunStatus } from '@shirabe/contracts';
+import type { JobStatus, RunStatus, SyncReport } from '@shirabe/contracts';
 import type { Generated, Kysely } from 'kysely';
 
 // Times that people see are ISO 8601 text in UTC, which sorts. Leases are milliseconds. JSON is kept as text.
@@ -68,6 +68,10 @@ interface RagTables {
     ref: string;
     last_success_at: string | null;
     last_error: string | null;
+    /** As its sync last reported. */
+    status: Generated<'added' | SyncReport['status']>;
+    /** With no further report by then, it has stopped syncing. */
+    due_at: string | null;
   };
   /** A row outlives its document, as a tombstone. */
   documents: {
@@ -82,17 +86,24 @@ interface RagTables {
     erased_version: Generated<number>;
   };
   document_groups: { document_key: number; name: string };
-  /** An accepted write: `pending` while its job builds it, then `current`, then `retired` until it is purged. */
+  /**
+   * An accepted write: `pending` while its job builds it, then `current`, then `retired` until it is purged.
+   * One that its job left undone is `shelved` for a retry.
+   */
   versions: {
     id: Generated<number>;
     collection_id: number;
     document_key: number;
     sequence: number;
-    state: 'pending' | 'current' | 'retired';
+    state: 'pending' | 'current' | 'shelved' | 'retired';
     job_id: string;
     file_id: string;
     file_name: string | null;
     encoding: string | null;
+    /** SHA-256 of the bytes. Null in what the first release wrote. */
+    digest: string | null;
+    /** Why a shelved version could not be read. */
+    failure: string | null;
     /** Equal for two writes of the same content and fields. Null once a patch has changed the fields. */
     fingerprint: string | null;
     title: string | null;

@@ -21,11 +21,13 @@ import {
   patchCollection,
 } from './collections/collections.ts';
 import { describeCollection } from './collections/describe.ts';
-import { deleteSource, listSources, putSource } from './collections/sources.ts';
+import { deleteSource, listSources, putSource, reportSync } from './collections/sources.ts';
 import { deleteDocument, deletionsAfter, withdrawnSources } from './documents/deletion.ts';
 import { getDocument, getFile, listDocuments } from './documents/documents.ts';
+import { changeSourceDocuments, listSourceDocuments, type SourceScope } from './documents/of-source.ts';
 import { patchDocument } from './documents/patch.ts';
 import { acceptUpload } from './ingestion/accept.ts';
+import { cancelJob, retryJob } from './ingestion/job-control.ts';
 import type { Rag } from './rag.ts';
 import { loadPassages } from './search/passages.ts';
 import type { Searcher } from './search/searcher.ts';
@@ -55,6 +57,12 @@ export function ragHandlers(rag: Rag, searcher: Searcher, wake: () => void): Api
     wake();
     return result;
   }
+
+  const writeSource = <Result>(
+    caller: Caller,
+    { collection, name: source }: { collection: string; name: string },
+    change: (trx: Database, scope: SourceScope) => Promise<Result>,
+  ) => write(caller, 'writer', collection, (trx, row) => change(trx, { caller, collection: row, source }));
 
   return {
     async createCollection(request, { caller }) {
@@ -104,14 +112,34 @@ export function ragHandlers(rag: Rag, searcher: Searcher, wake: () => void): Api
       return {};
     },
 
+    async cancelJob({ collection, job_id }, { caller }) {
+      await write(caller, 'writer', collection, (trx, row) => cancelJob(trx, caller, row, job_id));
+      return {};
+    },
+    async retryJob({ collection, job_id }, { caller }) {
+      await write(caller, 'writer', collection, (trx, row) => retryJob(trx, caller, row, job_id));
+      return {};
+    },
+
     putSource: ({ collection, name, origin }, { caller }) =>
       write(caller, 'writer', collection, (trx, row) => putSource(trx, row, name, origin)),
     async listSources({ collection, ...page }, { caller }) {
       requireRole(caller, 'writer');
       return listSources(db, await findCollection(db, caller, collection), page);
     },
-    async deleteSource({ collection, name }, { caller }) {
-      await write(caller, 'writer', collection, (trx, row) => deleteSource(trx, caller, row, name));
+    reportSync: ({ report, ...source }, { caller }) =>
+      writeSource(caller, source, (trx, scope) => reportSync(trx, scope, report)),
+    async listSourceDocuments({ collection, name: source, ...page }, { caller }) {
+      requireRole(caller, 'writer');
+      const row = await findCollection(db, caller, collection);
+      return listSourceDocuments(db, { caller, collection: row, source }, page);
+    },
+    async changeSourceDocuments({ changes, ...source }, { caller }) {
+      await writeSource(caller, source, (trx, scope) => changeSourceDocuments(trx, scope, changes));
+      return {};
+    },
+    async deleteSource(source, { caller }) {
+      await writeSource(caller, source, deleteSource);
       return {};
     },
 

@@ -4,7 +4,7 @@ import { Document, DocumentPatch, DocumentSummary } from '../api/documents.ts';
 import { Degradation, pageOf, PageQuery } from '../api/fields.ts';
 import { JobAccepted } from '../api/jobs.ts';
 import { Filter, Hit } from '../api/search.ts';
-import { SourceOrigin, SourceSummary } from '../api/sources.ts';
+import { SourceChanges, SourceDocument, SourceOrigin, SourceSummary, SyncReport } from '../api/sources.ts';
 import { Tuning } from '../tuning.ts';
 import { message, Nothing } from './message.ts';
 
@@ -54,6 +54,7 @@ const Candidates = z.array(z.object({ passage_id: z.int(), score: z.number() }))
 const inCollection = z.object({ collection: z.string() });
 const inDocument = inCollection.extend({ id: z.string() });
 const inSource = inCollection.extend({ name: z.string() });
+const inJob = inCollection.extend({ job_id: z.string() });
 const lookup = z.object({ query: z.string(), filter: Filter.optional(), tuning: Tuning });
 
 /** What every RAG service answers, at its own address. */
@@ -61,7 +62,7 @@ export const ragMessages = {
   createCollection: message(NewCollection, Collection, { repeatable: false }),
   getCollection: message(inCollection, Collection),
   patchCollection: message(inCollection.extend({ patch: CollectionPatch }), Collection),
-  reindex: message(inCollection.extend({ job_id: z.string() }), JobAccepted),
+  reindex: message(inJob, JobAccepted),
   deleteCollection: message(inCollection, Nothing, { repeatable: false }),
 
   /** The documents travel by reference, as an upload in the database. Its id becomes the job's. */
@@ -72,8 +73,14 @@ export const ragMessages = {
   patchDocument: message(inDocument.extend({ patch: DocumentPatch }), Document),
   deleteDocument: message(inDocument, Nothing, { repeatable: false }),
 
+  cancelJob: message(inJob, Nothing),
+  retryJob: message(inJob, Nothing, { repeatable: false }),
+
   putSource: message(inSource.extend({ origin: SourceOrigin }), SourceSummary),
   listSources: message(inCollection.extend(PageQuery.shape), pageOf(SourceSummary)),
+  reportSync: message(inSource.extend({ report: SyncReport }), SourceSummary),
+  listSourceDocuments: message(inSource.extend(PageQuery.shape), pageOf(SourceDocument)),
+  changeSourceDocuments: message(inSource.extend({ changes: SourceChanges }), Nothing),
   deleteSource: message(inSource, Nothing, { repeatable: false }),
 
   probe: message(lookup.extend({ collections: z.array(z.string()) }), z.array(Probe)),

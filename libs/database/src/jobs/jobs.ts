@@ -4,14 +4,19 @@ import {
   type Caller,
   type Job,
   type JobFailure,
+  type JobQuery,
   type Page,
-  type PageQuery,
   type Problem,
 } from '@shirabe/contracts';
 import type { Selectable } from 'kysely';
 import { batches } from '../batches.ts';
 import { readTimeCursor, timeKey, toPage } from '../pages.ts';
 import type { Database, Tables } from '../tables.ts';
+
+export type JobRow = Selectable<Tables['jobs']>;
+
+/** Workers look for jobs several times a second, so one that has been due for this long is not being taken. */
+const OVERDUE_MS = 5000;
 
 export interface NewJob {
   id: string;
@@ -67,6 +72,19 @@ export async function endJob(
     .execute();
 }
 
+/** Queues an ended job again, with all its attempts and these counts. */
+export async function requeueJob(
+  db: Database,
+  id: string,
+  counts: Pick<JobRow, 'total' | 'completed' | 'unchanged'>,
+): Promise<void> {
+  await db
+    .updateTable('jobs')
+    .set({ ...counts, status: 'queued', attempts: 0, due_at: Date.now(), error: null, finished_at: null })
+    .where('id', '=', id)
+    .execute();
+}
+
 export async function recordProgress(
   db: Database,
   id: string,
@@ -112,11 +130,36 @@ function jobsOf(db: Database, caller: Caller) {
     : jobs.where('subject', '=', caller.subject);
 }
 
-async function toJob(db: Database, row: Selectable<Tables['jobs']>): Promise<Job> {
+/** Why no worker has taken a job that is due. Waiting behind jobs that are getting on needs no reason. */
+async function whyOverdue(
+  db: Database,
+  { owner, kind, status, due_at }: JobRow,
+): Promise<Problem | undefined> {
+  const since = Date.now() - OVERDUE_MS;
+  if ((status !== 'queued' && status !== 'running') || due_at > since) return undefined;
+  const ahead = await db
+    .selectFrom('jobs')
+    .select('error')
+    .where('owner', '=', owner)
+    .where('kind', '=', kind)
+    .where('status', '=', 'running')
+    .where('due_at', '>', since)
+    .execute();
+  if (ahead.some(({ error }) => error === null)) return undefined;
+  const held = ahead[0]?.error;
+  const what = status === 'running' ? 'The replica that had this job went silent. ' : '';
+  const detail = held
+    ? `It waits behind jobs that are held up. ${(JSON.parse(held) as Problem).detail}`
+    : `${what}No replica of the service ${owner} is taking jobs. Start it, or check its log; the job then carries on.`;
+  return toProblem(new ShirabeError('unavailable', detail));
+}
+
+async function toJob(db: Database, row: JobRow): Promise<Job> {
   const { id, kind, collection, status, total, completed, unchanged, created_at, finished_at } = row;
   const notesIn = (table: 'job_failures' | 'job_warnings') =>
     db.selectFrom(table).select(['id', 'code', 'detail']).where('job_id', '=', id).orderBy('key').execute();
-  const error = row.error === null ? null : (JSON.parse(row.error) as Problem);
+  const error =
+    (await whyOverdue(db, row)) ?? (row.error === null ? null : (JSON.parse(row.error) as Problem));
   return {
     id,
     kind,
@@ -133,20 +176,25 @@ async function toJob(db: Database, row: Selectable<Tables['jobs']>): Promise<Job
   };
 }
 
-export async function getJob(db: Database, caller: Caller, id: string): Promise<Job> {
+export async function findJob(db: Database, caller: Caller, id: string): Promise<JobRow> {
   const row = await jobsOf(db, caller).where('id', '=', id).executeTakeFirst();
   if (!row)
     throw new ShirabeError('not_found', `There is no job "${id}". Check the id against the list of jobs.`);
-  return toJob(db, row);
+  return row;
+}
+
+export async function getJob(db: Database, caller: Caller, id: string): Promise<Job> {
+  return toJob(db, await findJob(db, caller, id));
 }
 
 export async function listJobs(
   db: Database,
   caller: Caller,
-  { cursor, limit }: PageQuery,
+  { cursor, limit, status, collection }: JobQuery,
 ): Promise<Page<Job>> {
   const before = readTimeCursor(cursor);
   const rows = await jobsOf(db, caller)
+    .where((eb) => eb.and({ status, collection }))
     .where((eb) => eb(eb.refTuple('created_at', 'id'), '<', eb.tuple(before.created_at, before.id)))
     .orderBy('created_at', 'desc')
     .orderBy('id', 'desc')

@@ -1,26 +1,31 @@
 import {
   ShirabeError,
-  type Caller,
   type Page,
   type PageQuery,
   type SourceOrigin,
   type SourceSummary,
+  type SyncReport,
 } from '@shirabe/contracts';
-import { readCursor, toPage, type CollectionRow, type Database } from '@shirabe/database';
-import { eraseDocuments } from '../documents/deletion.ts';
-import { documentAdmits } from '../documents/scope.ts';
+import { readCursor, toPage, type CollectionRow, type Database, type Tables } from '@shirabe/database';
+import type { Selectable } from 'kysely';
+import { deleteSourceDocuments, type SourceScope } from '../documents/of-source.ts';
 
-const columns = ['name', 'ref', 'last_success_at', 'last_error'] as const;
+/** A sync that dies reports nothing, so its silence is read here. */
+export function summariseSource(row: Selectable<Tables['sources']>): SourceSummary {
+  const { name, ref, status, last_success_at, last_error, due_at } = row;
+  const summary = { name, ref, status, last_success_at, last_error, due_at };
+  if (due_at === null || due_at > new Date().toISOString()) return summary;
+  const silence = status === 'syncing' ? 'A sync broke off, and no word came' : 'No sync came';
+  const detail = `${silence} by ${due_at}. Check that "shirabe sync" runs and can reach the gateway.`;
+  return {
+    ...summary,
+    status: 'stopped',
+    last_error: last_error ? `${detail} Before: ${last_error}` : detail,
+  };
+}
 
-function documentsOf(db: Database, collectionId: number, source: string) {
-  return db
-    .selectFrom('versions')
-    .innerJoin('documents', 'documents.key', 'versions.document_key')
-    .select('documents.key')
-    .distinct()
-    .where('versions.collection_id', '=', collectionId)
-    .where('versions.state', '!=', 'retired')
-    .where('versions.source', '=', source);
+function noSuchSource(name: string): ShirabeError {
+  return new ShirabeError('not_found', `There is no source "${name}" in this collection.`);
 }
 
 /** A source's name starts its documents' ids, so two places with one name would replace each other's documents. */
@@ -36,16 +41,46 @@ export async function putSource(
     .where('collection_id', '=', id)
     .where('name', '=', name)
     .executeTakeFirst();
-  if (held && held.ref !== ref && !moved && (await documentsOf(trx, id, name).limit(1).executeTakeFirst())) {
+  const anyDocument = trx
+    .selectFrom('versions')
+    .select('id')
+    .where('collection_id', '=', id)
+    .where('state', 'in', ['current', 'pending'])
+    .where('source', '=', name)
+    .limit(1);
+  if (held && held.ref !== ref && !moved && (await anyDocument.executeTakeFirst())) {
     const detail = `The source "${name}" already stands for ${held.ref}. Give ${ref} another name (--name), or confirm that the source has moved there (--moved).`;
     throw new ShirabeError('conflict', detail);
   }
-  return trx
+  const row = await trx
     .insertInto('sources')
     .values({ collection_id: id, name, ref })
     .onConflict((conflict) => conflict.columns(['collection_id', 'name']).doUpdateSet({ ref }))
-    .returning(columns)
+    .returningAll()
     .executeTakeFirstOrThrow();
+  return summariseSource(row);
+}
+
+/** The last sync's outcome stands until the next one has its own. */
+export async function reportSync(
+  trx: Database,
+  { collection, source }: SourceScope,
+  { status, error, due_in }: SyncReport,
+): Promise<SourceSummary> {
+  const row = await trx
+    .updateTable('sources')
+    .set({
+      status,
+      due_at: new Date(Date.now() + due_in * 1000).toISOString(),
+      last_error: status === 'syncing' ? undefined : (error ?? null),
+      last_success_at: status === 'ok' || status === 'partial' ? new Date().toISOString() : undefined,
+    })
+    .where('collection_id', '=', collection.id)
+    .where('name', '=', source)
+    .returningAll()
+    .executeTakeFirst();
+  if (!row) throw noSuchSource(source);
+  return summariseSource(row);
 }
 
 export async function listSources(
@@ -55,33 +90,23 @@ export async function listSources(
 ): Promise<Page<SourceSummary>> {
   const rows = await db
     .selectFrom('sources')
-    .select(columns)
+    .selectAll()
     .where('collection_id', '=', id)
     .where('name', '>', readCursor(cursor) ?? '')
     .orderBy('name')
     .limit(limit + 1)
     .execute();
-  return toPage(rows, limit, ({ name }) => name);
+  return toPage(rows.map(summariseSource), limit, ({ name }) => name);
 }
 
 /** Deletes the documents that it added, as far as the caller may. */
-export async function deleteSource(
-  trx: Database,
-  caller: Caller,
-  { id, service }: CollectionRow,
-  name: string,
-): Promise<void> {
-  const source = await trx
+export async function deleteSource(trx: Database, scope: SourceScope): Promise<void> {
+  const deleted = await trx
     .deleteFrom('sources')
-    .where('collection_id', '=', id)
-    .where('name', '=', name)
+    .where('collection_id', '=', scope.collection.id)
+    .where('name', '=', scope.source)
     .returning('name')
     .executeTakeFirst();
-  if (!source) throw new ShirabeError('not_found', `There is no source "${name}" in this collection.`);
-  const documents = await documentsOf(trx, id, name).where(documentAdmits(caller)).execute();
-  await eraseDocuments(
-    trx,
-    service,
-    documents.map(({ key }) => key),
-  );
+  if (!deleted) throw noSuchSource(scope.source);
+  await deleteSourceDocuments(trx, scope);
 }

@@ -27,7 +27,7 @@ export async function eraseDocuments(trx: Database, service: string, keys: reado
   }
 }
 
-/** A document whose first write is still queued can be deleted too. */
+/** A document whose first write is queued or shelved can be deleted too. */
 export async function deleteDocument(
   trx: Database,
   caller: Caller,

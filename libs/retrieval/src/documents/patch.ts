@@ -6,7 +6,7 @@ import { setGroups, setMetadata, unpinGroups } from './attributes.ts';
 import { noSuchDocument } from './documents.ts';
 import { versionsIn, type Scope } from './scope.ts';
 
-/** Changes a document's fields at once, in the current version and in any write that is still queued. */
+/** Changes a document's fields at once, in the current version and in any write that is queued or shelved. */
 export async function patchDocument(
   trx: Database,
   scope: Scope,
@@ -36,7 +36,10 @@ export async function patchDocument(
     for (const version of versions) await setMetadata(trx, version.id, metadata ?? {});
 
   // Every passage is indexed under its title, so a new title is also a new write of the same bytes.
-  const newest = versions.sort((a, b) => a.sequence - b.sequence).at(-1);
+  const newest = versions
+    .filter(({ state }) => state !== 'shelved')
+    .sort((a, b) => a.sequence - b.sequence)
+    .at(-1);
   if (!newest || newest.title === current.title) return;
   const { title, url, source, modified_at, file_name, encoding } = newest;
   const uploadId = randomUUID();

@@ -45,6 +45,8 @@ export async function acceptUpload(
     .set({ last_success_at: new Date().toISOString() })
     .where('collection_id', '=', collection.id)
     .where('name', 'in', sources)
+    // A sync says for itself when it has succeeded.
+    .where('status', '=', 'added')
     .execute();
 
   const last = new Map(documents.map((document) => [document.fields.id, document]));
@@ -144,6 +146,7 @@ async function queueWrites(
         file_id,
         file_name: fields.file_name,
         encoding: fields.encoding ?? null,
+        digest,
         fingerprint: fingerprintOf({ digest, fields }),
         title: fields.title?.trim() ? fields.title : null,
         url: fields.url ?? null,
@@ -164,15 +167,11 @@ function fingerprintOf({ digest, fields }: Omit<StoredDocument, 'file_id'>): str
   return createHash('sha256').update(stableStringify(parts)).digest('hex');
 }
 
-/** Retires the documents' writes that are still pending, as a later write or delete has been accepted. */
+/** Retires the documents' writes that are pending or shelved, as a later write or delete has been accepted. */
 export async function overtakeWrites(trx: Database, keys: readonly number[]): Promise<void> {
-  const overtaken = await trx
-    .updateTable('versions')
-    .set({ state: 'retired' })
-    .where('document_key', 'in', keys)
-    .where('state', '=', 'pending')
-    .returning('job_id')
-    .execute();
+  const retire = trx.updateTable('versions').set({ state: 'retired' }).where('document_key', 'in', keys);
+  await retire.where('state', '=', 'shelved').execute();
+  const overtaken = await retire.where('state', '=', 'pending').returning('job_id').execute();
   for (const [jobId, writes] of Map.groupBy(overtaken, ({ job_id }) => job_id)) {
     await recordProgress(trx, jobId, { unchanged: writes.length });
   }

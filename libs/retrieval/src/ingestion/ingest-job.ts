@@ -4,6 +4,7 @@ import { unpinGroups } from '../documents/attributes.ts';
 import { indexVersions, loadCollection } from '../indexes/fill.ts';
 import { awaitModel } from '../indexes/await-model.ts';
 import type { Rag } from '../rag.ts';
+import { shelveWrites } from './shelf.ts';
 import { stageVersion, type PendingVersion } from './stage.ts';
 
 const DOCUMENTS_AT_ONCE = 8;
@@ -50,7 +51,8 @@ async function dropUnchanged(
   const same = await trx
     .selectFrom('versions as sent')
     .innerJoin('versions as held', 'held.document_key', 'sent.document_key')
-    .select(['sent.id', 'sent.modified_at', 'held.id as held_id', 'held.modified_at as held_at'])
+    .select(['sent.id', 'sent.modified_at', 'sent.digest'])
+    .select(['held.id as held_id', 'held.modified_at as held_at', 'held.digest as held_digest'])
     .where(
       'sent.id',
       'in',
@@ -60,9 +62,10 @@ async function dropUnchanged(
     .where('held.state', '=', 'current')
     .whereRef('held.fingerprint', '=', 'sent.fingerprint')
     .execute();
-  for (const { modified_at, held_id, held_at } of same) {
-    if (modified_at === null || modified_at === held_at) continue;
-    await trx.updateTable('versions').set({ modified_at }).where('id', '=', held_id).execute();
+  for (const { digest, held_id, held_at, held_digest, ...sent } of same) {
+    const modified_at = sent.modified_at ?? held_at;
+    if (modified_at === held_at && held_digest !== null) continue;
+    await trx.updateTable('versions').set({ modified_at, digest }).where('id', '=', held_id).execute();
   }
   await unpinGroups(
     trx,
@@ -119,19 +122,14 @@ async function makeCurrent(trx: Database, jobId: string, versionIds: number[]): 
   await recordProgress(trx, jobId, { changed: newest.length });
 }
 
-/** Lists what a job that is out of attempts never got to, so that the sender knows what to send again. */
+/** Lists what a job that is out of attempts never got to, and shelves it for a retry. */
 export async function abandonIngestJob(
   trx: Database,
   jobId: string,
   { code, detail }: Problem,
 ): Promise<void> {
   const left = await pendingVersions(trx, jobId);
-  await trx
-    .updateTable('versions')
-    .set({ state: 'retired' })
-    .where('job_id', '=', jobId)
-    .where('state', '=', 'pending')
-    .execute();
+  await shelveWrites(trx, jobId);
   await recordProgress(trx, jobId, {
     failures: left.map(({ document_id }) => ({ id: document_id, code, detail })),
   });

@@ -14,6 +14,7 @@ import { modelState } from '../indexes/choice.ts';
 import { loadCollection } from '../indexes/fill.ts';
 import type { Rag } from '../rag.ts';
 import type { Parsed } from './parser.worker.ts';
+import { shelveWrites } from './shelf.ts';
 
 export interface PendingVersion {
   id: number;
@@ -47,15 +48,14 @@ export async function stageVersion(rag: Rag, job: LeasedJob, version: PendingVer
 
   let parsed: Parsed;
   try {
-    parsed = await parseVersion(rag, version);
+    parsed = await parseVersion(rag, version, job.signal);
   } catch (error) {
     if (!(error instanceof ShirabeError) || error instanceof DatabaseUnavailable) throw error;
     const code = hasCode(error, 'internal') ? 'unreadable_document' : error.code;
+    const failure = { id: version.document_id, code, detail: error.message };
     await whilePending(async (trx) => {
-      await trx.updateTable('versions').set({ state: 'retired' }).where('id', '=', version.id).execute();
-      await recordProgress(trx, job.id, {
-        failures: [{ id: version.document_id, code, detail: error.message }],
-      });
+      await shelveWrites(trx, job.id, { versionId: version.id, failure });
+      await recordProgress(trx, job.id, { failures: [failure] });
     });
     return;
   }
@@ -78,7 +78,9 @@ export async function stageVersion(rag: Rag, job: LeasedJob, version: PendingVer
       await queueVersion(trx, version.id);
       // The text goes last: it marks the version as staged.
       await trx.insertInto('version_texts').values({ version_id: version.id, text: parsed.text }).execute();
-      await trx.updateTable('versions').set({ title: parsed.title }).where('id', '=', version.id).execute();
+      // An id stands in for a missing title when it is read. Stored, a retry would index the text under it.
+      if (parsed.title !== version.document_id)
+        await trx.updateTable('versions').set({ title: parsed.title }).where('id', '=', version.id).execute();
       await setMetadata(trx, version.id, { ...parsed.metadata, ...given });
       const warnings = parsed.warnings.map((warning) => ({ id: version.document_id, ...warning }));
       if (warnings.length > 0) await recordProgress(trx, job.id, { warnings });
@@ -86,20 +88,23 @@ export async function stageVersion(rag: Rag, job: LeasedJob, version: PendingVer
   }
 }
 
-async function parseVersion(rag: Rag, version: PendingVersion): Promise<Parsed> {
+async function parseVersion(rag: Rag, version: PendingVersion, signal: AbortSignal): Promise<Parsed> {
   const { db, parser } = rag;
   const state = modelState(rag, await loadCollection(db, version.collection_id));
-  const parsed = await parser.parse({
-    bytes: await readFile(db, version.file_id),
-    fileName: version.file_name,
-    encoding: version.encoding,
-    title: version.title,
-    fallbackTitle: version.file_name === null ? version.document_id : parsePath(version.file_name).name,
-    window:
-      state.status === 'ready'
-        ? { maxTokens: state.model.maxTokens, tokenizer: state.model.tokenizer }
-        : { maxTokens: FALLBACK_TOKENS },
-  });
+  const parsed = await parser.parse(
+    {
+      bytes: await readFile(db, version.file_id),
+      fileName: version.file_name,
+      encoding: version.encoding,
+      title: version.title,
+      fallbackTitle: version.file_name === null ? version.document_id : parsePath(version.file_name).name,
+      window:
+        state.status === 'ready'
+          ? { maxTokens: state.model.maxTokens, tokenizer: state.model.tokenizer }
+          : { maxTokens: FALLBACK_TOKENS },
+    },
+    signal,
+  );
   if (parsed.passages.length === 0)
     throw new ShirabeError('empty_document', 'It holds no text. Add some, or leave it out.');
   return parsed;

@@ -1,27 +1,43 @@
 import { batches, deleteFiles, type Database, type LeasedJob } from '@shirabe/database';
 import { indexesOf } from '../indexes/records.ts';
 import { openKeywordIndex } from '../indexes/stores.ts';
+import { shelfCutoff } from '../ingestion/shelf.ts';
 import type { Rag } from '../rag.ts';
 
+/** Those that are due to be purged, counting the shelved ones whose time is up. */
 export async function retiredVersions(
   db: Database,
   collectionId: number,
   limit: number,
-): Promise<{ id: number; file_id: string }[]> {
+): Promise<{ id: number; document_key: number; file_id: string }[]> {
   return db
     .selectFrom('versions')
-    .select(['id', 'file_id'])
+    .select(['id', 'document_key', 'file_id'])
     .where('collection_id', '=', collectionId)
-    .where('state', '=', 'retired')
+    .where('state', 'in', ['retired', 'shelved'])
+    .where((eb) => eb('state', '=', 'retired').or('created_at', '<', shelfCutoff()))
     .limit(limit)
     .execute();
 }
 
-/** Removes all that is left of replaced and deleted versions: index entries, passages, embeddings, text and bytes. */
+/** Removes all that is left of replaced, deleted and expired versions: index entries, passages, embeddings, text and bytes. */
 export async function purgeRetired(rag: Rag, job: LeasedJob, collectionId: number): Promise<void> {
   const { db } = rag;
   for (;;) {
-    const versions = await retiredVersions(db, collectionId, 100);
+    const versions = await job.commit(async (trx) => {
+      const due = await retiredVersions(trx, collectionId, 100);
+      // From here on, no retry can take a shelved one back.
+      await trx
+        .updateTable('versions')
+        .set({ state: 'retired' })
+        .where(
+          'id',
+          'in',
+          due.map(({ id }) => id),
+        )
+        .execute();
+      return due;
+    });
     if (versions.length === 0) return;
     const ids = versions.map(({ id }) => id);
     const passages = await db
@@ -32,9 +48,20 @@ export async function purgeRetired(rag: Rag, job: LeasedJob, collectionId: numbe
     for (const batch of batches(passages, 200)) await purgePassages(rag, job, collectionId, batch);
     await job.commit(async (trx) => {
       await trx.deleteFrom('versions').where('id', 'in', ids).execute();
+      // A version that was shelved has handed its bytes on.
+      const heirs = await trx
+        .selectFrom('versions')
+        .select('file_id')
+        .where(
+          'document_key',
+          'in',
+          versions.map(({ document_key }) => document_key),
+        )
+        .execute();
+      const kept = new Set(heirs.map(({ file_id }) => file_id));
       await deleteFiles(
         trx,
-        versions.map(({ file_id }) => file_id),
+        versions.map(({ file_id }) => file_id).filter((id) => !kept.has(id)),
       );
     });
   }
