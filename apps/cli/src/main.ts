@@ -4,12 +4,13 @@ import { Command } from 'commander';
 import { add } from './commands/add.ts';
 import { ask } from './commands/ask.ts';
 import { backup, restore } from './commands/backup.ts';
-import { collections, jobs, remove } from './commands/catalogue.ts';
+import { collections, jobs, remove, sources } from './commands/catalogue.ts';
 import { demo } from './commands/demo.ts';
 import { doctor } from './commands/doctor.ts';
 import { graph } from './commands/graph.ts';
 import { reindex } from './commands/reindex.ts';
 import { search } from './commands/search.ts';
+import { sync } from './commands/sync.ts';
 import { serve, up } from './commands/up.ts';
 import { interruption } from './host/signals.ts';
 import { printJson, tell } from './output/terminal.ts';
@@ -24,11 +25,13 @@ const program = new Command('shirabe')
 for (const register of [
   demo,
   add,
+  sync,
   ask,
   search,
   up,
   serve,
   collections,
+  sources,
   remove,
   jobs,
   reindex,

@@ -1,29 +1,48 @@
 import { realpath, stat } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
-import { messageOf, ShirabeError } from '@shirabe/contracts';
-import { isSupported } from '@shirabe/documents';
-import { glob } from 'tinyglobby';
+import { messageOf, ShirabeError, type JobFailure } from '@shirabe/contracts';
+import { supportedExtensions } from '@shirabe/documents';
+import { failureOf } from './files.ts';
+import type { LeftOut } from './screening.ts';
+import { walkFolder } from './walk.ts';
 
 export interface InputFile {
   path: string;
   id: string;
+  /** The user gave this very file, so it is sent whatever it holds. */
+  isNamed?: boolean;
+  url?: string;
+  /** In place of the file's own date. */
+  modifiedAt?: string;
+}
+
+interface Files {
+  kind: 'files';
+  source: string;
+  ref: string;
+  files: InputFile[];
+  skipped: string[];
+  leftOut: LeftOut[];
+  failures: JobFailure[];
 }
 
 /** One path from the command line. */
-export type Input =
-  | { kind: 'documents'; path: string }
-  | { kind: 'files'; source: string; ref: string; files: InputFile[]; skipped: string[] };
+export type Input = { kind: 'documents'; path: string } | Files;
 
 const jsonLines = new Set(['.jsonl', '.ndjson']);
 
-/** In a folder, a file with no extension is more often a program or a key than a README. */
-function isDocument(file: string): boolean {
-  return extname(file) === ''
-    ? /^(?:readme|changelog|license|notice)$/i.test(basename(file))
-    : isSupported(file);
+export function documentId(source: string, path: string): string {
+  return `${source}/${path}`.normalize('NFC');
 }
 
-/** A folder gives its readable files, without hidden ones, installed packages or links. */
+export function nothingToRead(ref: string): ShirabeError {
+  const kinds = supportedExtensions.slice(0, 12).join(', ');
+  return new ShirabeError(
+    'invalid_request',
+    `${ref} holds no file that Shirabe reads (such as ${kinds}), apart from any that are hidden, ignored or secret.`,
+  );
+}
+
 export async function findInput(path: string, name?: string): Promise<Input> {
   const ref = await realpath(path).catch((error: unknown) => {
     throw new ShirabeError('not_found', `${path} can't be read (${messageOf(error)}). Check the path.`);
@@ -31,20 +50,19 @@ export async function findInput(path: string, name?: string): Promise<Input> {
   if (!(await stat(ref)).isDirectory()) {
     if (jsonLines.has(extname(path).toLowerCase())) return { kind: 'documents', path };
     const id = (name ?? basename(path)).normalize('NFC');
-    return { kind: 'files', source: id, ref, files: [{ path, id }], skipped: [] };
+    const files = [{ path, id, isNamed: true }];
+    return { kind: 'files', source: id, ref, files, skipped: [], leftOut: [], failures: [] };
   }
 
   const source = (name ?? basename(ref)).normalize('NFC');
-  const found = (
-    await glob('**/*', { cwd: ref, ignore: ['**/node_modules/**'], followSymbolicLinks: false })
-  ).sort();
+  const { files, skipped, leftOut, unreadable } = await walkFolder(ref, { takesAllProse: true });
   return {
     kind: 'files',
     source,
     ref,
-    files: found
-      .filter(isDocument)
-      .map((file) => ({ path: join(ref, file), id: `${source}/${file}`.normalize('NFC') })),
-    skipped: found.filter((file) => !isDocument(file)).map((file) => join(path, file)),
+    files: files.map((file) => ({ path: join(path, file), id: documentId(source, file) })),
+    skipped: skipped.map((file) => join(path, file)),
+    leftOut: leftOut.map((one) => ({ ...one, path: join(path, one.path) })),
+    failures: unreadable.map((folder) => failureOf(documentId(source, folder.path), folder.error)),
   };
 }

@@ -1,9 +1,8 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import {
   DocumentId,
-  formatBytes,
-  limits,
+  JobAccepted,
   messageOf,
   NewDocument,
   parseOrRefuse,
@@ -12,7 +11,10 @@ import {
 } from '@shirabe/contracts';
 import { decodeText } from '@shirabe/documents';
 import { z } from 'zod';
+import { path, type Client } from '../client/client.ts';
+import { checkSize, failureOf, readPlainFile } from './files.ts';
 import type { InputFile } from './inputs.ts';
+import { reasonIn, type LeftOut } from './screening.ts';
 
 /** The body of one request to the documents route. */
 export type Upload = FormData | { documents: NewDocument[] };
@@ -22,29 +24,17 @@ export interface UploadOptions {
   encoding?: string;
   /** Hears of each document that can't be sent. The others still go. */
   fail: (failure: JobFailure) => void;
+  /** Hears of each file that its content keeps out. */
+  leaveOut: (file: InputFile, reason: LeftOut['reason']) => void;
 }
 
 const BATCH_BYTES = 8 * 2 ** 20;
 const BATCH_DOCUMENTS = 2000;
 
-function failureOf(id: string, error: unknown): JobFailure {
-  return {
-    id,
-    code: error instanceof ShirabeError ? error.code : 'unreadable_document',
-    detail: messageOf(error),
-  };
-}
-
-function checkSize(bytes: number): number {
-  if (bytes > limits.documentBytes)
-    throw new ShirabeError('too_large', `It is over ${formatBytes(limits.documentBytes)}. Split it.`);
-  return bytes;
-}
-
 /** Reads items into batches of bounded size, so that memory holds one request at a time. */
 async function* inBatches<Item extends { id: string }, Read>(
   items: Iterable<Item>,
-  read: (item: Item) => Promise<[Read, number]> | [Read, number],
+  read: (item: Item) => Promise<[Read | undefined, number]> | [Read, number],
   fail: UploadOptions['fail'],
 ): AsyncGenerator<Read[]> {
   let batch: Read[] = [];
@@ -52,7 +42,7 @@ async function* inBatches<Item extends { id: string }, Read>(
   for (const item of items) {
     try {
       const [value, size] = await read(item);
-      batch.push(value);
+      if (value !== undefined) batch.push(value);
       bytes += size;
     } catch (error) {
       fail(failureOf(item.id, error));
@@ -67,35 +57,41 @@ async function* inBatches<Item extends { id: string }, Read>(
 export async function* fileUploads(
   source: string,
   files: InputFile[],
-  { groups, encoding, fail }: UploadOptions,
+  { groups, encoding, fail, leaveOut }: UploadOptions,
 ): AsyncGenerator<Upload> {
-  const read = async ({
-    path,
-    id,
-  }: InputFile): Promise<[{ id: string; file: File; modified: Date }, number]> => {
-    const { size, mtime } = await stat(path);
-    checkSize(size);
-    return [
-      {
-        id: parseOrRefuse(DocumentId, id, 'Its id'),
-        file: new File([await readFile(path)], basename(path)),
-        modified: mtime,
-      },
-      size,
-    ];
+  const read = async (input: InputFile): Promise<[Record<string, string | File> | undefined, number]> => {
+    const { path, isNamed, url = '', modifiedAt } = input;
+    const id = parseOrRefuse(DocumentId, input.id, 'Its id');
+    const { bytes, stats } = await readPlainFile(path, { followsLink: isNamed });
+    const reason = isNamed ? undefined : reasonIn(bytes);
+    if (reason) {
+      leaveOut(input, reason);
+      return [undefined, 0];
+    }
+    const modified_at = modifiedAt ?? stats.mtime.toISOString();
+    return [{ id, url, modified_at, file: new File([bytes], basename(path)) }, bytes.length];
   };
   for await (const batch of inBatches(files, read, fail)) {
     const form = new FormData();
     form.set('source', source);
     if (groups) form.set('groups', JSON.stringify(groups));
     if (encoding) form.set('encoding', encoding);
-    for (const { id, file, modified } of batch) {
-      form.append('id', id);
-      form.append('modified_at', modified.toISOString());
-      form.append('file', file);
-    }
+    for (const [name, value] of batch.flatMap((fields) => Object.entries(fields))) form.append(name, value);
     yield form;
   }
+}
+
+/** Sends each upload in turn, and gives their jobs' ids. */
+export async function sendUploads(
+  client: Client,
+  collection: string,
+  uploads: AsyncIterable<Upload>,
+): Promise<string[]> {
+  const route = path`/v1/collections/${collection}/documents`;
+  const ids: string[] = [];
+  for await (const upload of uploads)
+    ids.push((await client.json(JobAccepted, 'POST', route, upload)).job_id);
+  return ids;
 }
 
 /** Exports often number their rows, and a number is as good an id as its digits. */

@@ -1,7 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import {
   hasCode,
-  messageOf,
   pageOf,
   Problem,
   RunEvent,
@@ -11,9 +10,9 @@ import {
 } from '@shirabe/contracts';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import type { z } from 'zod';
-import { publicAddress } from '../settings/outbound.ts';
 import type { CliSettings } from '../settings/settings.ts';
 import { openConnection, type Connection } from './connection.ts';
+import { request, unreachable } from './request.ts';
 
 const RECONNECTS = 20;
 
@@ -24,6 +23,8 @@ export function path(pieces: TemplateStringsArray, ...names: string[]): string {
 
 /** The gateway's API, for commands. */
 export class Client {
+  /** When this command hosts the services, whether its requests wait for the embedding model to load. */
+  needsModel = true;
   #connection: Promise<Connection> | undefined;
 
   constructor(
@@ -32,7 +33,12 @@ export class Client {
   ) {}
 
   async json<Reply>(reply: z.ZodType<Reply>, method: string, route: string, body?: unknown): Promise<Reply> {
-    return reply.parse(await (await this.send(method, route, body)).json());
+    const response = await this.send(method, route, body);
+    const text = await response.text().catch((error: unknown) => {
+      this.signal.throwIfAborted();
+      throw unreachable(new URL(response.url).origin, error);
+    });
+    return reply.parse(JSON.parse(text));
   }
 
   async all<Item>(item: z.ZodType<Item>, route: string): Promise<Item[]> {
@@ -89,6 +95,7 @@ export class Client {
   ): Promise<Response> {
     for (let attempt = 1; ; attempt++) {
       const connection = await (this.#connection ??= openConnection(this.settings, this.signal));
+      if (this.needsModel) await connection.modelSettled;
       try {
         return await request(connection, method, route, body, { signal: this.signal, ...init });
       } catch (error) {
@@ -105,38 +112,6 @@ export class Client {
     this.#connection = undefined;
     await connection?.close();
   }
-}
-
-async function request(
-  { url, key }: Connection,
-  method: string,
-  route: string,
-  body: unknown,
-  { headers, signal }: { headers?: Record<string, string>; signal: AbortSignal },
-): Promise<Response> {
-  const isJson = body !== undefined && !(body instanceof FormData);
-  const response = await fetch(url + route, {
-    method,
-    signal,
-    body: isJson ? JSON.stringify(body) : body,
-    headers: {
-      authorization: `Bearer ${key}`,
-      ...(isJson && { 'content-type': 'application/json' }),
-      ...headers,
-    },
-  }).catch((error: unknown) => {
-    signal.throwIfAborted();
-    const cause = error instanceof Error ? (error.cause ?? error) : error;
-    const detail = `The gateway at ${publicAddress(url)} can't be reached (${messageOf(cause)}). Start it, or correct SHIRABE_URL.`;
-    throw new ShirabeError('unavailable', detail, { cause });
-  });
-  if (response.ok) return response;
-  const { data: problem } = Problem.safeParse(await response.json().catch(() => undefined));
-  if (problem) throw new ShirabeError(problem);
-  throw new ShirabeError(
-    'unavailable',
-    `${publicAddress(url)} answered ${response.status}, and not as Shirabe does. Check SHIRABE_URL.`,
-  );
 }
 
 export async function withClient<Result>(

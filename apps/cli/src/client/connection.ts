@@ -8,6 +8,8 @@ import type { CliSettings } from '../settings/settings.ts';
 export interface Connection {
   url: string;
   key: string;
+  /** A server answers by keyword while its model downloads; a single command is better off waiting. */
+  modelSettled?: Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -45,11 +47,10 @@ export async function openConnection(settings: CliSettings, signal: AbortSignal)
       settings.log ?? 'error',
     );
     lock.announce(host.url);
-    // A server answers by keyword while its model downloads; a single command is better off waiting.
-    await Promise.race([host.embedder?.settled(), untilAborted(signal)]);
     return {
       url: host.url,
       key: settings.key ?? adminKey(settings),
+      modelSettled: Promise.race([host.embedder?.settled(), untilAborted(signal)]),
       close: () =>
         host.close().finally(() => {
           lock.release();

@@ -1,5 +1,15 @@
-import { Collection, Job, pageOf, ShirabeError } from '@shirabe/contracts';
-import { path, withClient } from '../client/client.ts';
+import {
+  Collection,
+  Job,
+  JobStatus,
+  pageOf,
+  ShirabeError,
+  SourceSummary,
+  type Page,
+} from '@shirabe/contracts';
+import { Option } from 'commander';
+import { path, withClient, type Client } from '../client/client.ts';
+import { waitForJobs } from '../client/jobs.ts';
 import { count, indented, oneLine, print, printJson, styled } from '../output/terminal.ts';
 import { JSON_OPTION, type Register } from './command.ts';
 
@@ -60,27 +70,87 @@ export const remove: Register = (program, { settings, signal }) => {
     );
 };
 
-export const jobs: Register = (program, { settings, signal }) => {
+export const sources: Register = (program, { settings, signal }) => {
   program
-    .command('jobs')
-    .description('list the latest jobs, or show one with its failures')
-    .argument('[id]')
+    .command('sources')
+    .description('list the folders and repositories that documents came from, and how their syncs went')
+    .argument('[collection]', 'all of them, if none is named')
     .option(...JSON_OPTION)
-    .action((id: string | undefined, { json }: { json?: boolean }) =>
+    .action((named: string | undefined, { json }: { json?: boolean }) =>
       withClient(settings(), signal, async (client) => {
-        const reply = id
-          ? await client.json(Job, 'GET', path`/v1/jobs/${id}`)
-          : await client.json(pageOf(Job), 'GET', '/v1/jobs');
-        if (json) printJson(reply);
-        for (const job of json ? [] : 'items' in reply ? reply.items : [reply]) {
-          const failed = job.failures.length > 0 ? `, ${job.failures.length} failed` : '';
-          print(
-            `${job.id}  ${job.created_at}  ${job.status.padEnd(9)} ${job.collection ?? ''}  ${job.completed}/${job.total}${failed}`,
-          );
-          if (job.error) print(`  ${oneLine(job.error.detail, 600)}`);
-          for (const failure of id ? job.failures : [])
-            print(`  ${oneLine(`${failure.id}: ${failure.detail}`, 600)}`);
+        const names = named
+          ? [named]
+          : (await client.all(Collection, '/v1/collections')).map(({ name }) => name);
+        const items: (SourceSummary & { collection: string })[] = [];
+        for (const collection of names)
+          for (const source of await client.all(SourceSummary, path`/v1/collections/${collection}/sources`))
+            items.push({ collection, ...source });
+        if (json) printJson({ items, next_cursor: null });
+        for (const { collection, name, ref, status, last_success_at, last_error } of json ? [] : items) {
+          const label = styled('bold', `${collection}/${oneLine(name, 200)}`);
+          print(`${label}  ${status}, last success ${last_success_at ?? 'never'}`);
+          for (const line of last_error ? [ref, last_error] : [ref])
+            print(indented('  ', oneLine(line, 600)));
         }
       }),
     );
+};
+
+interface JobOptions {
+  status?: string;
+  collection?: string;
+  cancel?: boolean;
+  retry?: boolean;
+  json?: boolean;
+}
+
+async function fetchJobs(
+  client: Client,
+  id: string | undefined,
+  options: JobOptions,
+): Promise<Job | Page<Job>> {
+  const { status, collection, cancel, retry } = options;
+  if (id === undefined) {
+    const query = new URLSearchParams({ ...(status && { status }), ...(collection && { collection }) });
+    return client.json(pageOf(Job), 'GET', `/v1/jobs?${query.toString()}`);
+  }
+  const route = path`/v1/jobs/${id}`;
+  if (cancel) return client.json(Job, 'POST', `${route}/cancel`);
+  if (!retry) return client.json(Job, 'GET', route);
+  const queued = await client.json(Job, 'POST', `${route}/retry`);
+  const [job = queued] = await waitForJobs(client, [id]);
+  if (job.status !== 'done' || job.failures.length > 0) process.exitCode = 1;
+  return job;
+}
+
+export const jobs: Register = (program, { settings, signal }) => {
+  program
+    .command('jobs')
+    .description('list the latest jobs, or show, cancel or retry one')
+    .argument('[id]')
+    .addOption(new Option('--status <status>', 'list only these').choices(JobStatus.options))
+    .option('-c, --collection <name>', "list only this collection's")
+    .option('--cancel', 'stop the job; what it has added stays')
+    .addOption(
+      new Option('--retry', 'run the job again for what it left undone, and wait').conflicts('cancel'),
+    )
+    .option(...JSON_OPTION)
+    .action((id: string | undefined, options: JobOptions) => {
+      if (id === undefined && (options.cancel || options.retry))
+        throw new ShirabeError('invalid_request', 'Give the id of the job. "shirabe jobs" lists them.');
+      return withClient(settings(), signal, async (client) => {
+        client.needsModel = options.retry === true;
+        const reply = await fetchJobs(client, id, options);
+        if (options.json) printJson(reply);
+        for (const job of options.json ? [] : 'items' in reply ? reply.items : [reply]) {
+          const failed = job.failures.length > 0 ? `, ${job.failures.length} failed` : '';
+          print(
+            `${job.id}  ${job.created_at}  ${job.kind.padEnd(7)} ${job.status.padEnd(9)} ${job.collection ?? ''}  ${job.completed}/${job.total}${failed}`,
+          );
+          if (job.error) print(`  ${oneLine(job.error.detail, 600)}`);
+          for (const note of id ? [...job.failures, ...job.warnings] : [])
+            print(`  ${oneLine(`${note.id}: ${note.detail}`, 600)}`);
+        }
+      });
+    });
 };

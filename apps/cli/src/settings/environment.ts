@@ -17,6 +17,8 @@ export const Environment = z.object({
   SHIRABE_ADMIN_KEY: headerText,
   SHIRABE_URL: httpUrl.optional(),
   SHIRABE_KEY: text,
+  SHIRABE_GIT_USERNAME: text,
+  SHIRABE_GIT_TOKEN: text,
   SHIRABE_MODEL: text,
   SHIRABE_NATS_URL: text,
   SHIRABE_NATS_USER: text,

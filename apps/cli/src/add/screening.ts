@@ -1,0 +1,92 @@
+import { hasKnownFormat } from '@shirabe/documents';
+
+/** What is left out of a folder with a word to the user, and the words for it. */
+export const reasons = {
+  secret: 'may hold a secret',
+  dependencies: 'holds dependencies',
+  link: 'is a link',
+  special: 'is a pipe, socket or device',
+  lfs: 'is a Git LFS pointer; install git-lfs to fetch the file',
+  submodule: 'is a submodule; sync its repository as a source of its own',
+};
+
+export interface LeftOut {
+  path: string;
+  reason: keyof typeof reasons;
+}
+
+const NAMED_PROSE = /^(?:readme|changelog|license|notice)$/i;
+
+/** In a folder, a file with no extension is more often a program or a key than a README. */
+export function isDocument(name: string): boolean {
+  return NAMED_PROSE.test(name) || hasKnownFormat(name);
+}
+
+/** The kinds that `add` has always taken from a folder, whatever git ignores. */
+export function isProse(name: string): boolean {
+  return NAMED_PROSE.test(name) || /.\.(?:md|markdown|mdx|txt|text|log)$/i.test(name);
+}
+
+const DATA = '(?:json|ya?ml|toml|ini|cfg|conf|properties|xml|txt|csv|tsv|xlsx?)';
+const SECRET_FILES = [
+  /^\.env(?:rc$|$|[._-])|\.env$/,
+  /^id_(?:rsa|dsa|ecdsa|ed25519)/,
+  /\.(?:pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|gpg|ovpn|creds|keytab|kubeconfig|secrets?)$/,
+  /\.(?:tfvars|tfstate)(?:\.json|\.backup)?$/,
+  /^[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|vault-token|my\.cnf)$/,
+  /^(?:wp-config\.php|auth\.json|local\.settings\.json|kubeconfig(?:\.ya?ml)?)$/,
+  // "secrets.md" and "credentials.ts" are about secrets, and "prod-secrets.yaml" holds them.
+  new RegExp(
+    `^\\.?(?:secrets?|credentials?|creds|passwords?|token|api[_-]?keys?)(?:(?:\\.[\\w-]+)?\\.${DATA})?$`,
+  ),
+  /[._-](?:secrets?|credentials?|passwords?|access[_-]?keys)\.(?:json|ya?ml|toml|ini|properties|csv)$/,
+  /^(?:client_secret|service[_-]?account).*\.json$/,
+];
+const SECRET_FOLDERS = /^\.(?:ssh|aws|gnupg|kube|docker|secrets)$/;
+
+export function isSecretName(name: string, isFolder: boolean): boolean {
+  const lower = name.toLowerCase();
+  return isFolder ? SECRET_FOLDERS.test(lower) : SECRET_FILES.some((pattern) => pattern.test(lower));
+}
+
+const LITTER = [
+  // Office's lock and scratch files, and the folders that archivers and file servers add.
+  /^~\$|^~.*\.tmp$|~$|^#.*#$/i,
+  /^(?:thumbs\.db|desktop\.ini|__MACOSX|\$RECYCLE\.BIN|#recycle|#snapshot|@eaDir|lost\+found)$/i,
+  /^(?:System Volume Information|__pycache__)$/,
+  /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml)$|\.min\.(?:js|css)$/,
+];
+
+/** What programs leave behind, and nobody wrote. */
+export function isLitter(name: string): boolean {
+  return LITTER.some((pattern) => pattern.test(name));
+}
+
+const DEPENDENCIES = new Set(['node_modules', 'bower_components', 'jspm_packages', 'site-packages', 'venv']);
+/** These names are also plain words, so they count only beside a package manager's file. */
+const DEPENDENCIES_BESIDE = new Map([
+  ['vendor', ['go.mod', 'composer.json', 'Gemfile', 'Cargo.toml', 'package.json', 'pyproject.toml', '.git']],
+  ['target', ['Cargo.toml', 'pom.xml']],
+  ['Pods', ['Podfile']],
+  ['deps', ['mix.exs']],
+]);
+
+export function holdsDependencies(name: string, beside: ReadonlySet<string>): boolean {
+  return DEPENDENCIES.has(name) || (DEPENDENCIES_BESIDE.get(name) ?? []).some((file) => beside.has(file));
+}
+
+const KEY_FILE = /^\W*(?:BEGIN [A-Z\d ]*PRIVATE KEY|PuTTY-User-Key-File-\d)/;
+/** A manual may name the header. A key has its body after it, perhaps quoted in code or JSON. */
+const KEY_BODY =
+  /^PRIVATE KEY(?: BLOCK)? ?-{4,5}(?:[\s"'`+,>#]|\\[nr]|[A-Z][\w-]+: [^\n]*\n)*[A-Za-z\d+/]{32}/;
+const AROUND = 400;
+
+/** Why a file's bytes keep it out, if they do. */
+export function reasonIn(bytes: Buffer): 'secret' | 'lfs' | undefined {
+  const start = bytes.toString('utf8', 0, AROUND);
+  if (start.startsWith('version https://git-lfs.github.com/spec/') && bytes.length < 1024) return 'lfs';
+  if (KEY_FILE.test(start) || bytes.includes('client-key-data: LS0t')) return 'secret';
+  for (let at = bytes.indexOf('PRIVATE KEY'); at >= 0; at = bytes.indexOf('PRIVATE KEY', at + 1))
+    if (KEY_BODY.test(bytes.toString('latin1', at, at + AROUND))) return 'secret';
+  return undefined;
+}
