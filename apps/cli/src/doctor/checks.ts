@@ -71,6 +71,7 @@ const embeddingModel =
     try {
       const state = await embedder.settled();
       if (state.status === 'unavailable') return { warning: `Search goes by keyword alone. ${state.reason}` };
+      if (state.status === 'loading') return { warning: state.reason ?? 'It is still loading.' };
       if (state.status !== 'ready') return 'off; search goes by keyword alone';
       const { length } = await embedder.embedQuery('test');
       return `${state.model.name}, ${length} dimensions, reads ${state.model.languages.join(' and ')}`;

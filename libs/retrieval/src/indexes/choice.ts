@@ -37,7 +37,8 @@ function isMadeBy({ kind, made_by, dimensions, fingerprint }: IndexRecord, model
   return made_by.startsWith(`${model.id}#`) && isSameModel(toVector(fingerprint), model.fingerprint);
 }
 
-function withModel(index: IndexRecord, embedder?: Embedder): ModelIndex | undefined {
+/** Undefined unless the embedder now has the model that made the index. */
+export function withModel(index: IndexRecord, embedder?: Embedder): ModelIndex | undefined {
   const state = embedder?.state();
   if (!embedder || state?.status !== 'ready' || !isMadeBy(index, state.model)) return undefined;
   return { index, embedder, model: state.model };

@@ -2,7 +2,7 @@ import { ShirabeError } from '@shirabe/contracts';
 import { recordWait, type LeasedJob } from '@shirabe/database';
 import type { Rag } from '../rag.ts';
 import { countHeld, markHeld, missingFrom, queueCollection } from './backlog.ts';
-import type { ModelIndex } from './choice.ts';
+import { withModel, type ModelIndex } from './choice.ts';
 import { embeddingOfPassage } from './embeddings.ts';
 import type { IndexRecord } from './records.ts';
 import { toBytes, toVector, type VectorStore } from './vector-store.ts';
@@ -56,6 +56,12 @@ export async function fillVectors(
   }
 }
 
+/** Shows in a job why it waits for a model's server. */
+export function tellWait(job: LeasedJob): (reason: string | null) => void {
+  // If this can't be written, neither can the job's next step, which reports it.
+  return (reason) => void job.commit((trx) => recordWait(trx, job.id, reason)).catch(() => undefined);
+}
+
 /** A text that was embedded before is not embedded again. */
 async function addPassages(
   rag: Rag,
@@ -72,10 +78,12 @@ async function addPassages(
   const texts = new Map(
     passages.flatMap(({ vector, text_hash, search_text }) => (vector ? [] : [[text_hash, search_text]])),
   );
-  const vectors = await embedder.embedPassages([...texts.values()], job.signal, (reason) => {
-    // If this can't be written, neither can the job's next step, which reports it.
-    job.commit((trx) => recordWait(trx, job.id, reason)).catch(() => undefined);
-  });
+  const vectors = await embedder.embedPassages([...texts.values()], job.signal, tellWait(job));
+  if (!withModel(index, embedder))
+    throw new ShirabeError(
+      'unavailable',
+      'The embedding model changed or went away while passages were embedded.',
+    );
   const fresh = new Map([...texts.keys()].map((hash, at) => [hash, vectors[at]]));
   const points = passages.flatMap(({ id, text_hash, vector: stored }) => {
     const vector = stored ? toVector(stored) : fresh.get(text_hash);

@@ -3,7 +3,7 @@ import { DatabaseUnavailable, type CollectionRow, type Database, type LeasedJob 
 import type { Rag } from '../rag.ts';
 import { markHeld, missingFrom } from './backlog.ts';
 import { addVectorIndex, chooseKeywords, chooseVectors, modelState, type ModelIndex } from './choice.ts';
-import { fillVectors } from './fill-vectors.ts';
+import { fillVectors, tellWait } from './fill-vectors.ts';
 import { ensureKeywordIndex, type IndexRecord } from './records.ts';
 import { openKeywordIndex } from './stores.ts';
 
@@ -37,9 +37,18 @@ export async function fillKeywords(
   }
 }
 
+function unlessUnavailable(error: unknown): void {
+  if (!hasCode(error, 'unavailable') || error instanceof DatabaseUnavailable) throw error;
+}
+
 /** The vector indexes that new passages go into, with the wanted one last. That is added if its model is ready. */
 export async function vectorTargets(rag: Rag, job: LeasedJob, collectionId: number): Promise<ModelIndex[]> {
   const collection = await loadCollection(rag.db, collectionId);
+  const embedder = rag.embedders.get(collection.embedding_model);
+  const first = embedder?.state();
+  // A server that limits its rate from the very first call is waited for too.
+  if (first?.status === 'loading' && first.reason)
+    await embedder?.embedPassages([], job.signal, tellWait(job)).catch(unlessUnavailable);
   let { wanted, whole } = await chooseVectors(rag, collection);
   const state = modelState(rag, collection);
   if (!wanted && state.status === 'ready') {
@@ -64,8 +73,6 @@ export async function indexVersions(
   for (const index of new Set([whole, wanted])) await fillKeywords(rag, job, index, versionIds);
 
   for (const target of await vectorTargets(rag, job, collectionId)) {
-    await fillVectors(rag, job, target, { versionIds }).catch((error: unknown) => {
-      if (!hasCode(error, 'unavailable') || error instanceof DatabaseUnavailable) throw error;
-    });
+    await fillVectors(rag, job, target, { versionIds }).catch(unlessUnavailable);
   }
 }

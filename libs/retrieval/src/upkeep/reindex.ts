@@ -51,7 +51,7 @@ export async function runReindexJob(rag: Rag, job: LeasedJob): Promise<void> {
   });
   await runFillJob(rag, job);
   if (state.status === 'loading')
-    throw new ShirabeError('unavailable', 'The embedding model is still loading.');
+    throw new ShirabeError('unavailable', state.reason ?? 'The embedding model is still loading.');
   if (state.status === 'unavailable') throw new ShirabeError('unavailable', state.reason);
   await job.commit((trx) =>
     ownRow(trx)
