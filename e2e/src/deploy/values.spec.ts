@@ -11,6 +11,8 @@ const keda = { enabled: true, prometheusUrl: 'http://prometheus.monitoring.svc:9
 describeWith(tool('helm'), "the chart's values", () => {
   test.each([
     [{ ingres: {} }, "'ingres' not allowed"],
+    [{ networkPolicy: null }, "missing property 'networkPolicy'"],
+    [{ image: { repository: 'example.com/shirabe:1.0' } }, '/image/repository'],
     [{ services: { gateway: { replica: 2 } } }, "'replica' not allowed"],
     [{ services: { gatway: {} } }, "'gatway' does not match"],
     [{ services: { 'legal-rag': { store: 'qdrant' } } }, "missing property 'description'"],
