@@ -2,11 +2,23 @@
 {{- $sync := mergeOverwrite (deepCopy $.Values.syncDefaults) (deepCopy .) }}
 {{- $component := printf "sync-%s" .name }}
 
-{{- $args := list "sync" }}
-{{- range $option, $value := set (pick . "name" "branch" "description" "service") "groups" (join "," .groups) }}
+{{- /* Shirabe reports a source that misses two syncs, so it must know how often to expect one. */}}
+{{- $interval := .interval }}
+{{- range $pattern, $time := dict `^\*/(\d+) \* \* \* \*$` "${1}m" `^\d+ \*/(\d+) \* \* \*$` "${1}h" `^(\d+ \* \* \* \*|@hourly)$` "1h" `^(\d+ \d+ \* \* \*|@daily)$` "1d" }}
+  {{- if and (not $interval) (regexMatch $pattern $sync.schedule) }}
+    {{- $interval = regexReplaceAll $pattern $sync.schedule $time }}
+  {{- end }}
+{{- end }}
+{{- $interval = required (printf "The sync %s needs an interval, such as 3d: the longest wait in its schedule." .name) $interval }}
+
+{{- $args := list "sync" (printf "--interval=%s" $interval) }}
+{{- range $option, $value := set (pick . "name" "branch" "description" "service" "encoding" "forge") "groups" (join "," .groups) }}
   {{- if $value }}
     {{- $args = append $args (printf "--%s=%s" $option $value) }}
   {{- end }}
+{{- end }}
+{{- if .moved }}
+  {{- $args = append $args "--moved" }}
 {{- end }}
 {{- $args = concat $args (list "--" .collection (.url | default "/source")) }}
 

@@ -131,6 +131,7 @@ describeWith(tool('kube-apiserver'), 'the chart on a real API server', () => {
         {
           name,
           collection: '契約',
+          moved: true,
           description: text,
           groups: ['on', 'a b'],
           url: 'git@git.example.com:a/b.git',
@@ -150,9 +151,11 @@ describeWith(tool('kube-apiserver'), 'the chart on a real API server', () => {
     expect(parse(find(objects, 'ConfigMap', 'config').data['config.yaml'])).toEqual(config);
     expect(processOf(pods[`sync-${name}`], { objects, folder }).args).toEqual([
       'sync',
+      '--interval=15m',
       `--description=${text}`,
       '--groups=on,a b',
       `--name=${name}`,
+      '--moved',
       '--',
       '契約',
       'git@git.example.com:a/b.git',

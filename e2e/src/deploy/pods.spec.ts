@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import {
@@ -17,8 +18,9 @@ import envPaths from 'env-paths';
 import pg from 'pg';
 import { Api } from '../harness/api.ts';
 import { cluster } from './cluster.ts';
-import { componentOf, find, podsOf, tool } from './helm.ts';
+import { componentOf, find, podsOf, reference, tool } from './helm.ts';
 import { environmentOf, processOf } from './kubelet.ts';
+import { startPrivateRepository } from './private-repository.ts';
 
 const values = {
   services: {
@@ -26,6 +28,18 @@ const values = {
   },
   embedding: { cacheClaim: 'models', mirror: process.env.HF_ENDPOINT },
   existingSecret: 'keys',
+  sync: [
+    { name: 'share', collection: 'research', claim: 'share', subPath: 'papers' },
+    {
+      name: 'handbook',
+      collection: 'development',
+      url: 'https://git.example.com/handbook.git',
+      branch: 'stable',
+      username: 'reader',
+      token: reference('git', 'token'),
+      ca: reference('git', 'ca'),
+    },
+  ],
 };
 const keys = {
   'admin-key': 'test-admin-key',
@@ -40,7 +54,12 @@ describeWith(tool('kube-apiserver'), 'the processes that the chart describes', (
   const servers: Record<string, RunningServer> = {};
   afterAll(() => Promise.all(Object.values(servers).map((server) => server.stop())));
   const models = process.env.SHIRABE_CACHE ?? envPaths('shirabe', { suffix: '' }).cache;
-  const node = { objects: [], folder: scratchFolder(), addresses: {}, claims: { models } };
+  const node = {
+    objects: [],
+    folder: scratchFolder(),
+    addresses: {},
+    claims: { models, share: scratchFolder() },
+  };
   const api = new Api(() => servers.gateway.url);
   let pods;
 
@@ -93,6 +112,11 @@ describeWith(tool('kube-apiserver'), 'the processes that the chart describes', (
     mkdirSync(models, { recursive: true });
     const shirabe = await release();
     await shirabe.apply('Secret', { name: 'keys' }, { stringData: keys });
+    const git = await startPrivateRepository(node.folder, 'reader:git-token', {
+      'oncall.md': 'The pager rotates on Mondays.',
+    });
+    node.addresses['git.example.com'] = git.host;
+    await shirabe.apply('Secret', { name: 'git' }, { stringData: { token: 'git-token', ca: git.ca } });
     node.objects = (await shirabe.deploy(values)).objects;
     pods = podsOf(node.objects);
     const { QDRANT__SERVICE__API_KEY: key } = environmentOf(pods.qdrant, node.objects);
@@ -122,6 +146,14 @@ describeWith(tool('kube-apiserver'), 'the processes that the chart describes', (
       grade: { supported: true },
       degraded: [],
     });
+  });
+
+  test("the CronJobs sync a claim's folder, and a private repository with the credentials in a Secret", async () => {
+    mkdirSync(join(node.claims.share, 'papers'));
+    writeFileSync(join(node.claims.share, 'papers/cells.md'), 'The cells lost capacity in the cold.');
+    await Promise.all([runOnce(pods['sync-share']), runOnce(pods['sync-handbook'])]);
+    expect(await api.found('capacity', { collections: ['research'] })).toEqual(['share/cells.md']);
+    expect(await api.found('pager', { collections: ['development'] })).toEqual(['handbook/oncall.md']);
   });
 
   test('helm test passes on every RAG service, and leaves no collection behind', async () => {

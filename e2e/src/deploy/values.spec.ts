@@ -29,6 +29,7 @@ describeWith(tool('helm'), "the chart's values", () => {
     [{ qdrant: { key: reference('a', 'b') } }, 'set qdrant.url too'],
     [{ ingress: { enabled: true } }, 'needs ingress.host'],
     [{ keda: { enabled: true } }, 'needs keda.prometheusUrl'],
+    [{ sync: [{ ...git, schedule: '0 9 * * 1-5' }] }, 'needs an interval'],
     [{ sync: [git, git] }, 'Two entries of sync are named docs'],
     [{ sync: [{ ...git, claim: 'share' }] }, 'needs one source'],
     [{ sync: [{ ...git, url: 'https://token@git.example.com/x' }] }, 'holds a credential'],
@@ -83,6 +84,15 @@ describeWith(tool('helm'), "the chart's values", () => {
     expect(gateway.spec.terminationGracePeriodSeconds).toBe(35);
     expect(gateway.spec.containers[0].env).toContainEqual({ name: 'LEVEL', value: 'all' });
     expect(gateway.spec.containers[0].lifecycle).toEqual({ preStop: { sleep: { seconds: 5 } } });
+  });
+
+  test('a sync tells Shirabe how often to expect it', async () => {
+    const intervals = { '*/5 * * * *': '5m', '10 * * * *': '1h', '0 */6 * * *': '6h', '@daily': '1d' };
+    const sync = Object.keys(intervals).map((schedule, n) => ({ ...git, name: `s${n}`, schedule }));
+    const pods = podsOf(await render({ sync: [...sync, { ...git, name: 's4', interval: '3d' }] }));
+    for (const [n, interval] of [...Object.values(intervals), '3d'].entries()) {
+      expect(pods[`sync-s${n}`].spec.containers[0].args).toContain(`--interval=${interval}`);
+    }
   });
 
   test('a vector store that no service uses is not run', async () => {
