@@ -6,7 +6,8 @@ import { read as readXlsx } from './xlsx.ts';
 function compound(streams: Record<string, Buffer>): Buffer {
   const file = CFB.utils.cfb_new();
   for (const [name, bytes] of Object.entries(streams)) CFB.utils.cfb_add(file, name, bytes);
-  return CFB.write(file, { type: 'buffer' }) as Buffer;
+  // At an odd address, as the bytes that reach the parser's process may be.
+  return Buffer.concat([Buffer.alloc(1), CFB.write(file, { type: 'buffer' }) as Buffer]).subarray(1);
 }
 
 const [TEXT, PROPERTIES] = [1024, 2048];

@@ -42,8 +42,11 @@ export function corrupt(problem: string, cause?: unknown): ShirabeError {
 /** An archive names its parts in the clear. The names of a file embedded in it may show too, so several can match. */
 function kindsOf(file: Buffer): Kind[] {
   const head = file.toString('latin1', 0, 1024);
+  // As bytes: Node's own UTF-16 search can loop for ever in a buffer at an odd address, as one from a message may be.
+  const holds = (name: string, encoding: BufferEncoding): boolean =>
+    file.includes(Buffer.from(name, encoding));
   const holding = (encoding: BufferEncoding, names: [string, Kind][]): Kind[] =>
-    names.filter(([name]) => file.includes(name, 0, encoding)).map(([, kind]) => kind);
+    names.filter(([name]) => holds(name, encoding)).map(([, kind]) => kind);
   if (head.startsWith('PK')) {
     if (head.includes('vnd.oasis.opendocument')) return ['odf'];
     if (file.includes('xl/workbook.bin')) return ['xlsb'];
@@ -59,7 +62,7 @@ function kindsOf(file: Buffer): Kind[] {
       ['PowerPoint Document\0', 'ppt'],
       ['Workbook\0', 'xls'],
     ]);
-    if (kinds.length === 0 && file.includes('EncryptedPackage', 0, 'utf16le')) throw encrypted();
+    if (kinds.length === 0 && holds('EncryptedPackage', 'utf16le')) throw encrypted();
     return kinds;
   }
   if (head.includes('%PDF-')) return ['pdf'];
