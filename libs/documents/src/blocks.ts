@@ -97,7 +97,7 @@ export function buildDocument(
       if (block.kind === 'paragraph') write(text.trimStart());
       else if (block.kind === 'code') {
         const mark = fenceMark(text);
-        const language = /^[\w+#-]{1,20}$/.test(block.language ?? '') ? block.language : '';
+        const language = /^[\w+#-]{1,20}$/.exec(block.language ?? '')?.[0] ?? '';
         const { section, start, end } = write(`${mark}${language}\n${text.replace(/^\n+/, '')}\n${mark}`);
         section.fences.push({ start, end, mark });
       } else {

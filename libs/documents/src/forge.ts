@@ -24,6 +24,6 @@ export function linkToLines(url: string | null, lines: Range | undefined): strin
   const forge = link && FORGES.find(({ page }) => page.test(link.host + link.pathname));
   if (!lines || !link || !forge) return url;
   if (forge.source && RENDERED.test(link.pathname)) link.searchParams.set(...forge.source);
-  link.hash = `${forge.anchor}${lines.first}${lines.last > lines.first ? forge.to + lines.last : ''}`;
+  link.hash = `${forge.anchor}${lines.first}${lines.last > lines.first ? `${forge.to}${lines.last}` : ''}`;
   return link.href;
 }

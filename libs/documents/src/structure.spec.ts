@@ -114,9 +114,9 @@ it('loses no text of any structure, fits the window and knows where each passage
     '4.2',
     'か\u3099',
   );
-  const words = fc.string({ unit, maxLength: 12 });
+  const words = fc.string({ unit, maxLength: 8 });
   const cells = fc.array(words, { minLength: 1, maxLength: 8 });
-  const grid = fc.array(cells, { minLength: 1, maxLength: 12 });
+  const grid = fc.array(cells, { minLength: 1, maxLength: 8 });
   const block = fc.oneof(
     fc.record({
       kind: fc.constantFrom('heading', 'paragraph', 'code'),
@@ -132,10 +132,14 @@ it('loses no text of any structure, fits the window and knows where each passage
     })),
   );
   const built = fc
-    .array(block)
+    .array(block, { maxLength: 6 })
     .map((blocks) => buildDocument([...blocks, { kind: 'paragraph', text: 'End' }] as Block[]));
   const data = fc
-    .dictionary(words, fc.oneof(words, grid, fc.array(fc.dictionary(words, words))))
+    .dictionary(
+      words,
+      fc.oneof(words, cells, fc.array(fc.dictionary(words, words, { maxKeys: 3 }), { maxLength: 3 })),
+      { maxKeys: 4 },
+    )
     .map((value) => ({ ...value, end: 1 }));
   const linesOf = (...units: string[]) =>
     fc

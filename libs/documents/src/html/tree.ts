@@ -11,7 +11,9 @@ export function parseHtml(html: string): Node {
   const treeAdapter = {
     ...defaultTreeAdapter,
     onItemPush: () => checkNesting(++depth),
-    onItemPop: () => void depth--,
+    onItemPop: () => {
+      depth--;
+    },
   };
   return parse(html, { treeAdapter, scriptingEnabled: false });
 }

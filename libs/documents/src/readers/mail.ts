@@ -36,7 +36,9 @@ async function parse(raw: string): Promise<Email> {
 
 async function parseMail(bytes: Uint8Array, encoding: string | undefined): Promise<Email> {
   const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
-  const file = getBOMEncoding(bytes) ? asBytes(decodeText(bytes)) : Buffer.from(bytes).toString('latin1');
+  const saved = getBOMEncoding(bytes) ? asBytes(decodeText(bytes)) : Buffer.from(bytes).toString('latin1');
+  // Classic Mac OS ends lines with CR alone.
+  const file = saved.includes('\n') ? saved : saved.replaceAll('\r', '\n');
   // Old mailers write a subject in the body's encoding, with no mark.
   const [head = ''] = file.split(/\r?\n\r?\n/, 1);
   const headBytes = Buffer.from(head, 'latin1');
@@ -56,7 +58,7 @@ async function parseMail(bytes: Uint8Array, encoding: string | undefined): Promi
 function written(addresses: (Address | undefined)[] = []): string {
   return addresses
     .flatMap((one) => one?.group ?? (one ? [one] : []))
-    .map(({ name, address = '' }) => (name && address ? `${name} <${address}>` : name || address))
+    .map(({ name, address }) => (name && address ? `${name} <${address}>` : name || address))
     .join(', ');
 }
 

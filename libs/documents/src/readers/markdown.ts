@@ -13,7 +13,7 @@ const TIMESTAMP = /^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(?:(Z|
 /** Jekyll writes "2026-03-01 09:00:00 +0900". */
 function asIsoText(_key: unknown, value: unknown): unknown {
   if (value instanceof Date) return value.toISOString();
-  const [, date, time, zone = '', minutes = '00'] =
+  const [, date, time = '', zone = '', minutes = '00'] =
     (typeof value === 'string' && TIMESTAMP.exec(value)) || [];
   return date ? `${date}T${time}${zone.length > 1 ? `${zone}:${minutes}` : zone}` : value;
 }

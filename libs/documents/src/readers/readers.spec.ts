@@ -236,6 +236,7 @@ describe('encodings', () => {
     ['a.json', shiftJis('"', '"')],
     ['a.py', shiftJis('# ')],
     ['body.eml', shiftJis('Subject: a\n\n')],
+    ['cr.eml', shiftJis('Subject: a\r\r')],
     ['subject.eml', shiftJis('Subject: ', '\n\na')],
     [
       'base64.eml',

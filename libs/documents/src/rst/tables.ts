@@ -39,7 +39,7 @@ function splitAt(line: string, columns: number[]): string[] {
   let width = 0;
   for (const character of line) {
     if (width >= (columns[cells.length] ?? Infinity)) cells.push('');
-    cells[cells.length - 1] += character;
+    cells.push(`${cells.pop() ?? ''}${character}`);
     width += /[\u2e80-\ud7a3\uff01-\uff60]/.test(character) ? 2 : 1;
   }
   return cells;
