@@ -12,6 +12,7 @@ import { multipartOptions } from './documents/upload.ts';
 import { GatewayModule } from './gateway.module.ts';
 import { draining } from './http/drain.ts';
 import { readJsonBodies } from './http/json-body.ts';
+import { observeRequests } from './http/observed.ts';
 import { serveOpenApi } from './http/openapi.ts';
 import { ProblemFilter, refuseConnection, sendProblem } from './http/problems.ts';
 import { Services } from './services.ts';
@@ -28,7 +29,7 @@ export interface GatewayOptions {
   port: number;
 }
 
-function createAdapter({ adminKey, probes }: GatewayOptions): FastifyAdapter {
+function createAdapter({ adminKey, probes, log }: GatewayOptions): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: limits.requestBytes,
     // Node's limit on the request line is the real one; ids are checked by their schema.
@@ -38,6 +39,7 @@ function createAdapter({ adminKey, probes }: GatewayOptions): FastifyAdapter {
     return503OnClosing: false,
   });
   const fastify = adapter.getInstance();
+  observeRequests(fastify, probes, log);
   requireKeys(fastify, adminKey);
   readJsonBodies(fastify);
   fastify.addHook('onRoute', (route) => {

@@ -22,6 +22,12 @@ type Exchange<M extends Message> = (input: z.output<M['input']>, call: Call) => 
 /** A set of messages as functions: what a service implements, and what its clients call. */
 export type Api<M extends Messages> = { [Name in keyof M]: Exchange<M[Name]> };
 
+/** For background work, which is not traced. */
 export function systemCall(signal: AbortSignal): Call {
-  return { caller: systemCaller, deadline: Date.now() + 30_000, trace: traceFrom(), signal };
+  return {
+    caller: systemCaller,
+    deadline: Date.now() + 30_000,
+    trace: { ...traceFrom(), quiet: true },
+    signal,
+  };
 }

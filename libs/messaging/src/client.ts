@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   formatBytes,
+  LONG_POLLS,
   MESSAGE_VERSION,
   messageOf,
   ShirabeError,
@@ -8,16 +9,18 @@ import {
   type Message,
   type Messages,
 } from '@shirabe/contracts';
+import { currentTrace, inTrace, observe, traceIdOf } from '@shirabe/telemetry';
 import { timeout, TimeoutError } from 'rxjs';
 import type { Api, Call } from './call.ts';
 import { cancelSubject, Frame, MESSAGE_BYTES, SILENCE_MS, subjectOf } from './frames.ts';
+import { messageOperation } from './operation.ts';
 import type { Transport } from './transports/transport.ts';
 
 /** The messages that `address` answers, as typed functions. */
 export function connect<M extends Messages>(transport: Transport, address: string, messages: M): Api<M> {
   const entries = Object.entries(messages).map(([name, message]) => [
     name,
-    (input: unknown, call: Call) => request({ transport, address, name, message }, input, call),
+    (input: unknown, call: Call) => traced({ transport, address, name, message }, input, call),
   ]);
   return Object.fromEntries(entries) as Api<M>;
 }
@@ -27,6 +30,16 @@ interface Target {
   address: string;
   name: string;
   message: Message;
+}
+
+function traced(target: Target, input: unknown, call: Call): Promise<unknown> {
+  const { address, name } = target;
+  // A call is handed down as it came, so the operation that sends it may lie deeper in its trace.
+  const here = currentTrace();
+  const parent = here && traceIdOf(here) === traceIdOf(call.trace) ? here : call.trace;
+  return inTrace(LONG_POLLS.includes(name) ? { ...parent, quiet: true } : parent, () =>
+    observe(messageOperation('client', address, name), (trace) => request(target, input, { ...call, trace })),
+  );
 }
 
 async function request(target: Target, input: unknown, call: Call): Promise<unknown> {

@@ -8,10 +8,11 @@ import {
   type Message,
   type Messages,
 } from '@shirabe/contracts';
-import { traceIdOf, type Log } from '@shirabe/telemetry';
+import { inTrace, observe, type Log } from '@shirabe/telemetry';
 import { Observable } from 'rxjs';
 import type { Api, Call } from './call.ts';
 import { BEAT_MS, cancelSubject, subjectOf, toParts, type Frame } from './frames.ts';
+import { messageOperation } from './operation.ts';
 import type { TransportServer } from './transports/transport.ts';
 
 type Handler = (input: unknown, call: Call) => Promise<unknown>;
@@ -32,7 +33,11 @@ export class Endpoint<M extends Messages = Messages> {
 
   bind(server: TransportServer, log: Log): void {
     for (const [name, message] of Object.entries(this.#messages)) {
-      const handler = this.#handlers[name] as Handler;
+      const handle = this.#handlers[name] as Handler;
+      const operation = messageOperation('server', this.#address, name);
+      // The call keeps the sender's place in the trace. A run hangs there, and so outlives this replica's spans.
+      const handler: Handler = (input, call) =>
+        inTrace(call.trace, () => observe(operation, () => handle(input, call)));
       server.addHandler(subjectOf(this.#address, name), (data: unknown) =>
         Promise.resolve(
           this.#frames(() => this.#handle(message, handler, data, log.child({ message: name }))),
@@ -90,7 +95,7 @@ export class Endpoint<M extends Messages = Messages> {
       return await Promise.race([handler(request, { ...call, signal: controller.signal }), stopped.promise]);
     } catch (error) {
       if (!(error instanceof ShirabeError))
-        log.error({ err: error, trace_id: traceIdOf(call.trace) }, 'A handler failed');
+        inTrace(call.trace, () => log.error({ err: error }, 'A handler failed'));
       throw error;
     } finally {
       clearTimeout(timer);

@@ -1,5 +1,6 @@
 import { messageOf, ShirabeError } from '@shirabe/contracts';
 import { collectDefaultMetrics, Registry } from 'prom-client';
+import { registry } from './metrics.ts';
 
 export interface Probe {
   summary: string;
@@ -10,10 +11,13 @@ export interface Probe {
 
 export type Probes = Record<'/healthz' | '/readyz' | '/metrics', Probe>;
 
-/** What every process answers over HTTP. `checkReady` throws, naming the cause, while it can't do its work. */
-export function createProbes(checkReady: () => Promise<void>): Probes {
-  const register = new Registry();
-  collectDefaultMetrics({ register });
+/**
+ * What every process answers over HTTP. `checkReady` throws, naming the cause, while it can't do its work.
+ * `measure` sets the gauges that are read at each scrape.
+ */
+export function createProbes(checkReady: () => Promise<void>, measure?: () => Promise<void>): Probes {
+  const ofProcess = new Registry();
+  collectDefaultMetrics({ register: ofProcess });
   const contentType = 'application/json';
   const ok = JSON.stringify({ status: 'ok' });
   return {
@@ -30,8 +34,11 @@ export function createProbes(checkReady: () => Promise<void>): Probes {
     },
     '/metrics': {
       summary: 'Prometheus metrics',
-      contentType: register.contentType,
-      read: () => register.metrics(),
+      contentType: registry.contentType,
+      async read() {
+        await measure?.();
+        return Registry.merge([registry, ofProcess]).metrics();
+      },
     },
   };
 }

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomBytes } from 'node:crypto';
 import type { TraceContext } from '@shirabe/contracts';
 
@@ -11,4 +12,15 @@ export function traceFrom(header?: unknown): TraceContext {
 
 export function traceIdOf(trace: TraceContext): string {
   return trace.traceparent.slice(3, 35);
+}
+
+const current = new AsyncLocalStorage<TraceContext>();
+
+export function currentTrace(): TraceContext | undefined {
+  return current.getStore();
+}
+
+/** All that `work` logs and observes, at once or later, belongs to this place in a trace. */
+export function inTrace<Result>(trace: TraceContext | undefined, work: () => Result): Result {
+  return trace ? current.run(trace, work) : work();
 }

@@ -5,10 +5,12 @@ import { createChatModel, type Embedder } from '@shirabe/models';
 import { createLog, createProbes, type Log, type LogLevel } from '@shirabe/telemetry';
 import { version } from '../package.ts';
 import { startEmbedders } from './embedders.ts';
+import { databaseGauges } from './gauges.ts';
 import { adminKey, databasePath, prepareHome } from './home.ts';
 import { whenUp } from './patience.ts';
 import { startProbeServer } from './probe-server.ts';
 import { vectorsOn, type FurtherRag, type ServiceName } from './services.ts';
+import { secretsIn, startTracing } from './telemetry.ts';
 
 export interface Host extends RunningService {
   url: string;
@@ -42,7 +44,9 @@ export async function startHost(
   };
 
   try {
-    const log = createLog(level);
+    const log = createLog(level, secretsIn(settings));
+    const labelOf = (name: ServiceName): string => (name === 'rag' ? `${rag?.name ?? ''}-rag` : name);
+    keep(await startTracing(['shirabe', ...(names.length === 1 ? names.map(labelOf) : [])].join('-'), log));
     prepareHome(settings.home);
     const models = names.some((name) => name.endsWith('rag'))
       ? keep(startEmbedders(settings, log))
@@ -63,7 +67,7 @@ export async function startHost(
       name: ServiceName,
       load: (log: Log) => Promise<Parameters<typeof startService>[0]>,
     ) => {
-      const own = log.child({ service: name === 'rag' ? `${rag?.name ?? ''}-rag` : name });
+      const own = log.child({ service: labelOf(name) });
       if (names.includes(name)) keep(await startService(await load(own), transport, own));
     };
     if (models) {
@@ -103,7 +107,7 @@ export async function startHost(
     const probes = createProbes(async () => {
       if (!transport.isConnected()) throw new Error('NATS is not connected.');
       await db.selectFrom('rag_services').select('name').limit(1).execute();
-    });
+    }, databaseGauges(db));
     const { host, port } = settings;
     const listening = names.includes('gateway')
       ? (await import('@shirabe/gateway')).startGateway({

@@ -1,11 +1,5 @@
 import type { Settings } from '@shirabe/contracts';
-
-const tracingSwitches = [
-  'LANGSMITH_TRACING',
-  'LANGSMITH_TRACING_V2',
-  'LANGCHAIN_TRACING',
-  'LANGCHAIN_TRACING_V2',
-];
+import { langSmithDestinations, otelDestinations } from '@shirabe/telemetry/destinations';
 
 /** An address as it may be shown: without credentials or a query. */
 export function publicAddress(url: string): string {
@@ -15,19 +9,29 @@ export function publicAddress(url: string): string {
     : url.replace(/^.*@/, '');
 }
 
-/** Everywhere that questions or documents are sent, outside the deployment. */
-export function outbound(
-  { chat, embedding, embedding_models }: Settings,
-  env: NodeJS.ProcessEnv = process.env,
-): string[] {
-  // LangGraph reads these itself.
-  const isTraced = tracingSwitches.some((name) => env[name] === 'true');
-  const tracer = env.LANGSMITH_ENDPOINT ?? env.LANGCHAIN_ENDPOINT ?? 'https://api.smith.langchain.com';
+function tracers(env?: NodeJS.ProcessEnv): string[] {
+  const holding = (withText: boolean) => `(traces ${withText ? 'with' : 'without'} text)`;
+  const otel = otelDestinations(env);
+  const places = otel.exporters.map(
+    ({ url }) =>
+      `OpenTelemetry ${url ? `at ${publicAddress(url)}` : 'on standard output'} ${holding(otel.withText)}`,
+  );
+  const smith = langSmithDestinations(env);
+  if (!smith) return places;
+  const main = smith.url
+    ? publicAddress(smith.url)
+    : "https://api.smith.langchain.com, or its profile's address";
+  const addresses = [main, ...smith.replicas.map(publicAddress)];
+  return [...places, ...addresses.map((address) => `LangSmith at ${address} ${holding(smith.withText)}`)];
+}
+
+/** Everywhere that questions, documents or traces are sent, outside the deployment. */
+export function outbound({ chat, embedding, embedding_models }: Settings, env?: NodeJS.ProcessEnv): string[] {
   return [
     ...(chat.model ? [`the chat model ${chat.model} at ${publicAddress(chat.base_url)}`] : []),
     ...[embedding, ...Object.values(embedding_models)].flatMap(({ model, base_url }) =>
       base_url ? `the embedding model ${model} at ${publicAddress(base_url)}` : [],
     ),
-    ...(isTraced ? [`LangSmith at ${publicAddress(tracer)}`] : []),
+    ...tracers(env),
   ];
 }

@@ -14,7 +14,7 @@ export function renewed(call: Call): Call {
 /** The request as a `Call`, which is cancelled if the client goes away. */
 export const CurrentCall: () => ParameterDecorator = createParamDecorator(
   (_: unknown, context: ExecutionContext): Call => {
-    const { caller, headers } = context.switchToHttp().getRequest<FastifyRequest>();
+    const { caller, trace = traceFrom() } = context.switchToHttp().getRequest<FastifyRequest>();
     const response = context.switchToHttp().getResponse<FastifyReply>().raw;
     if (!caller) throw new ShirabeError('unauthorized', 'This route needs a key.');
     const controller = new AbortController();
@@ -26,7 +26,7 @@ export const CurrentCall: () => ParameterDecorator = createParamDecorator(
     return {
       caller,
       deadline: Date.now() + DEADLINE_MS,
-      trace: traceFrom(headers.traceparent),
+      trace,
       signal: controller.signal,
     };
   },

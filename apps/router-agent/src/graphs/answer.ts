@@ -6,6 +6,7 @@ import { direct } from '../nodes/direct.ts';
 import { generate } from '../nodes/generate.ts';
 import { grade } from '../nodes/grade.ts';
 import type { Node, NodeContext } from '../nodes/node.ts';
+import { observed } from '../nodes/observed.ts';
 import { retrieve } from '../nodes/retrieve.ts';
 import { rewrite } from '../nodes/rewrite.ts';
 import { route } from '../nodes/route.ts';
@@ -28,24 +29,26 @@ function afterGrade({ result }: AnswerState): 'generate' | 'abstain' | typeof EN
   return result === 'open' ? 'generate' : 'abstain';
 }
 
-function withContext(node: Node) {
-  return (state: AnswerState, { context }: { context?: typeof Context.State }) => {
+function step<Name extends string>(name: Name, node: Node) {
+  const watched = observed(name, node);
+  const action = (state: AnswerState, { context }: { context?: typeof Context.State }) => {
     if (!context) throw new Error('The answer graph needs a run as its context.');
-    return node(state, context.run);
+    return watched(state, context.run);
   };
+  return [name, action] as const;
 }
 
 function wire() {
   return new StateGraph(AnswerState, Context)
-    .addNode('contextualize', withContext(contextualize))
-    .addNode('route', withContext(route))
-    .addNode('retrieve', withContext(retrieve))
-    .addNode('assess', withContext(assess))
-    .addNode('rewrite', withContext(rewrite))
-    .addNode('generate', withContext(generate))
-    .addNode('grade', withContext(grade))
-    .addNode('direct', withContext(direct))
-    .addNode('abstain', withContext(abstain))
+    .addNode(...step('contextualize', contextualize))
+    .addNode(...step('route', route))
+    .addNode(...step('retrieve', retrieve))
+    .addNode(...step('assess', assess))
+    .addNode(...step('rewrite', rewrite))
+    .addNode(...step('generate', generate))
+    .addNode(...step('grade', grade))
+    .addNode(...step('direct', direct))
+    .addNode(...step('abstain', abstain))
     .addEdge(START, 'contextualize')
     .addEdge('contextualize', 'route')
     .addConditionalEdges('route', afterRoute, ['retrieve', 'direct'])

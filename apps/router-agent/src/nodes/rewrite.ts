@@ -1,6 +1,9 @@
+import { counter } from '@shirabe/telemetry';
 import { correctSpelling, headingTerms, rephrase, respell } from '../agents/rewriter.ts';
 import type { Query } from '../state/answer-state.ts';
 import type { Node, NodeContext } from './node.ts';
+
+const rewritten = counter('rewrites_total', 'Rewrites of queries that found too little.', ['kind']);
 
 async function withAddedTerms(
   { text, results = [] }: Query,
@@ -35,6 +38,7 @@ export const rewrite: Node = async ({ question, queries, rewrites }, context) =>
     const standalone = respell(question, corrections);
     const detail = [...corrections].map(([typed, meant]) => `${typed} → ${meant}`).join(', ');
     await transcript.step('rewrite', `Corrected the spelling: ${detail}`, { standalone });
+    rewritten.inc({ kind: 'spelling' });
     return {
       question: standalone,
       queries: queries.map((query) =>
@@ -55,6 +59,7 @@ export const rewrite: Node = async ({ question, queries, rewrites }, context) =>
       ? `Rephrased as "${rephrased.join('", "')}"`
       : `Widened the search${added ? ` and added "${added}"` : ''}`,
   );
+  rewritten.inc({ kind: rephrased ? 'rephrased' : 'widened' });
   return {
     queries: [...kept, ...next],
     rewrites: rewrites + 1,

@@ -7,6 +7,7 @@ import {
   type LeasedJob,
 } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
+import { inTrace } from '@shirabe/telemetry';
 import { compileAnswerGraph, type AnswerGraph } from '../graphs/answer.ts';
 import type { NodeContext } from '../nodes/node.ts';
 import type { Router } from '../router.ts';
@@ -16,6 +17,7 @@ import { Library } from '../services/library.ts';
 import { Transcript } from '../services/transcript.ts';
 import { RunCheckpoints } from './checkpoints.ts';
 import { loadHistory } from './history.ts';
+import { observeRun, traceOfRun } from './observed.ts';
 import { endRun, loadRun, RUN_JOB, saveEvent, type StoredRun } from './store.ts';
 
 const RUNS_AT_ONCE = 128;
@@ -38,17 +40,36 @@ export class Runner extends JobWorker {
       kind: RUN_JOB,
       concurrency: RUNS_AT_ONCE,
       drainMs: DRAIN_MS,
-      giveUp: (trx, id, error) => endRun(trx, id, 'failed', { error }),
+      traceOf: async (id) => traceOfRun(await loadRun(db, id)),
+      async giveUp(trx, id, error) {
+        await endRun(trx, id, 'failed', { error });
+        const ended = await loadRun(trx, id);
+        await observeRun(ended, log).end(trx, ended);
+      },
       async run(job) {
         jobs.set(job.id, job);
-        await carryOut(router, graph, job).finally(() => jobs.get(job.id) === job && jobs.delete(job.id));
+        await attempt(router, graph, job).finally(() => jobs.get(job.id) === job && jobs.delete(job.id));
       },
     });
   }
 }
 
-async function carryOut(router: Router, graph: AnswerGraph, job: LeasedJob): Promise<void> {
-  const run = await loadRun(router.db, job.id);
+async function attempt(router: Router, graph: AnswerGraph, job: LeasedJob): Promise<void> {
+  const { db, log } = router;
+  const run = await loadRun(db, job.id);
+  const observed = observeRun(run, log);
+  try {
+    await inTrace(observed.trace, () => carryOut(router, graph, job, run));
+  } catch (error) {
+    // A cancellation ends the run from outside. After anything else, it goes on in another attempt.
+    const now = await loadRun(db, job.id).catch(() => undefined);
+    if (now?.status === 'cancelled') await observed.end(db, now);
+    throw error;
+  }
+  await observed.end(db, await loadRun(db, job.id));
+}
+
+async function carryOut(router: Router, graph: AnswerGraph, job: LeasedJob, run: StoredRun): Promise<void> {
   const { request, caller, deadline, trace } = run.brief;
   const late = AbortSignal.timeout(Math.max(0, deadline - Date.now()));
   const call = { caller, deadline, trace, signal: AbortSignal.any([job.signal, late]) };

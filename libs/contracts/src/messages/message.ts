@@ -3,6 +3,22 @@ import { Caller } from '../caller.ts';
 
 export const MESSAGE_VERSION = 1;
 
+/** A place in a trace. The first three fields are W3C's headers. */
+const TraceContext = z.object({
+  traceparent: z.string(),
+  tracestate: z.string().optional(),
+  baggage: z.string().optional(),
+  /** LangSmith's headers, kept apart because one of them is also called `baggage`. */
+  langsmith: z.record(z.string(), z.string()).optional(),
+  /** For the logs of the services that work for a run. */
+  run_id: z.string().optional(),
+  /** Nothing under this place is recorded. */
+  quiet: z.boolean().optional(),
+});
+
+/** Messages that are sent again and again while someone waits, and so are left out of traces. */
+export const LONG_POLLS: readonly string[] = ['awaitRun', 'runEvents'];
+
 /** What every message carries besides its input. */
 export const Envelope = z.object({
   version: z.int(),
@@ -10,8 +26,7 @@ export const Envelope = z.object({
   caller: Caller,
   /** Milliseconds since the epoch. */
   deadline: z.number(),
-  /** W3C trace context. */
-  trace: z.object({ traceparent: z.string() }),
+  trace: TraceContext,
   input: z.unknown(),
 });
 export type Envelope = z.infer<typeof Envelope>;

@@ -1,8 +1,9 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { hasCode, ShirabeError, toProblem, type Problem } from '@shirabe/contracts';
-import type { Log } from '@shirabe/telemetry';
+import { hasCode, ShirabeError, toProblem, type Problem, type TraceContext } from '@shirabe/contracts';
+import { inTrace, type Log } from '@shirabe/telemetry';
 import type { Database } from '../tables.ts';
 import { inTurn } from '../transactions.ts';
+import { countDocuments, observeJob, readCounts } from './job-telemetry.ts';
 import { endJob } from './jobs.ts';
 import { claimJobs, LeaseLost, releaseLease, renewLease, renewLeases, type Lease } from './leases.ts';
 import { Repeater } from './repeater.ts';
@@ -26,6 +27,8 @@ export interface JobWorkerOptions {
   turn?: string;
   /** Must be safe to run twice: after a crash it starts again, on whatever it had committed. */
   run(job: LeasedJob): Promise<void>;
+  /** The trace that a job belongs to, if it has one already. */
+  traceOf?(id: string): Promise<TraceContext>;
   /** Runs in the transaction that fails a job for good. */
   giveUp?(trx: Database, id: string, error: Problem): Promise<void>;
   /** How long running jobs get to finish when the service stops, before they are handed back. */
@@ -59,6 +62,7 @@ export class JobWorker {
   }
 
   start(): void {
+    countDocuments(this.#options);
     this.#polling.start();
   }
 
@@ -88,7 +92,7 @@ export class JobWorker {
     if (count <= 0 || this.#draining) return;
     for (const lease of await claimJobs(db, { owner, kind, count, leaseMs: this.#leaseMs })) {
       const controller = new AbortController();
-      const ended = this.#attempt(lease, controller).finally(() => {
+      const ended = this.#attemptInTrace(lease, controller).finally(() => {
         this.#held.delete(held);
         this.wake();
       });
@@ -109,7 +113,14 @@ export class JobWorker {
     for (const { lease, controller } of due) if (lost.includes(lease)) controller.abort(new LeaseLost());
   }
 
-  async #attempt(lease: Lease, controller: AbortController): Promise<void> {
+  async #attemptInTrace(lease: Lease, controller: AbortController): Promise<void> {
+    // If the database is down, the attempt meets that too, and deals with it.
+    const trace = await this.#options.traceOf?.(lease.id).catch(() => undefined);
+    await inTrace(trace, () => observeJob(this.#options, lease, () => this.#attempt(lease, controller)));
+  }
+
+  /** Resolves with what went wrong, once that has been dealt with. */
+  async #attempt(lease: Lease, controller: AbortController): Promise<unknown> {
     const { db, log, retryMs = 500 } = this.#options;
     const { signal } = controller;
     const commit: LeasedJob['commit'] = async (write) => {
@@ -120,6 +131,14 @@ export class JobWorker {
         await renewLease(trx, lease, this.#leaseMs);
         return write(trx);
       });
+    };
+    const end = async (problem?: Problem): Promise<void> => {
+      const counts = await commit(async (trx) => {
+        if (problem) await this.#options.giveUp?.(trx, lease.id, problem);
+        await endJob(trx, lease.id, problem ? 'failed' : 'done', problem);
+        return readCounts(trx, this.#options, lease.id);
+      });
+      countDocuments(this.#options, counts);
     };
     const settle = async (error: unknown): Promise<void> => {
       if (signal.aborted || error instanceof LeaseLost) return releaseLease(db, lease);
@@ -132,10 +151,7 @@ export class JobWorker {
       if (lease.attempts < MAX_ATTEMPTS) {
         return releaseLease(db, lease, { error: problem, pauseMs: retryMs * 2 ** (lease.attempts - 1) });
       }
-      return commit(async (trx) => {
-        await this.#options.giveUp?.(trx, lease.id, problem);
-        await endJob(trx, lease.id, 'failed', problem);
-      });
+      return end(problem);
     };
     try {
       if (lease.attempts > MAX_ATTEMPTS) {
@@ -145,11 +161,13 @@ export class JobWorker {
         );
       }
       await this.#options.run({ id: lease.id, payload: lease.payload, signal, commit });
-      await commit((trx) => endJob(trx, lease.id, 'done'));
+      await end();
+      return undefined;
     } catch (error) {
       await settle(error).catch((err: unknown) => {
         log.warn({ err, job_id: lease.id }, 'A job could not be put back; its lease will lapse');
       });
+      return error instanceof LeaseLost ? undefined : error;
     } finally {
       controller.abort(new LeaseLost());
     }

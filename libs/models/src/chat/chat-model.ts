@@ -22,6 +22,8 @@ export interface StreamOptions {
   jsonSchema?: JsonFormat;
   /** Another model on the same server. */
   model?: string;
+  /** The name of the signature that the messages were built from, for traces. */
+  prompt?: string;
 }
 
 /** The `chat` settings pick the model. */

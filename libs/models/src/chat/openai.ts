@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChatSettings } from '@shirabe/contracts';
 import type { ChatModel } from './chat-model.ts';
 import { modelFailed } from './failure.ts';
+import { announceModel } from './observed.ts';
 import { request } from './request.ts';
 
 // Someone is waiting, and a quoted answer now serves them better than a written one in a minute.
@@ -12,17 +13,18 @@ const LONGEST_WAIT_MS = 2000;
 export function createChatModel(settings: ChatSettings): ChatModel | undefined {
   const name = settings.model;
   if (!name) return undefined;
+  announceModel(name);
   const refusedFormats = new Set<string>();
 
   return {
     name,
     maxInputTokens: settings.max_input_tokens,
-    async *stream(messages, call, { model = name, jsonSchema: wanted } = {}) {
+    async *stream(messages, call, { model = name, jsonSchema: wanted, prompt } = {}) {
       const format = `${model} ${wanted?.name ?? ''}`;
       let jsonSchema = refusedFormats.has(format) ? undefined : wanted;
       const waits = [...RETRY_WAITS_MS];
       for (;;) {
-        const failure = yield* request(settings, { model, messages, jsonSchema }, call);
+        const failure = yield* request(settings, { model, messages, jsonSchema, prompt }, call);
         if (!failure) break;
         if (jsonSchema && (failure.status === 400 || failure.status === 422)) {
           jsonSchema = undefined;

@@ -16,7 +16,11 @@ export async function predict<Input, Output>(
   const json = jsonReply(signature);
 
   async function ask(messages: ChatMessage[]): Promise<string> {
-    const chunks = chat.stream(messages, call, { model, jsonSchema: { name, schema: json.schema } });
+    const chunks = chat.stream(messages, call, {
+      model,
+      prompt: name,
+      jsonSchema: { name, schema: json.schema },
+    });
     let reply = '';
     for await (const piece of withoutThinking(chunks)) reply = 'text' in piece ? reply + piece.text : '';
     return reply;

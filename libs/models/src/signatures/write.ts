@@ -11,6 +11,9 @@ export async function* write<Input>(
   call: ChatCall,
 ): AsyncIterable<Written> {
   yield* withoutThinking(
-    chat.stream(buildPrompt(signature, input, call.prompts), call, { model: signature.model }),
+    chat.stream(buildPrompt(signature, input, call.prompts), call, {
+      model: signature.model,
+      prompt: signature.name,
+    }),
   );
 }

@@ -2,6 +2,7 @@ import { messageOf, type Degradation } from '@shirabe/contracts';
 import type { CollectionRow } from '@shirabe/database';
 import { languageNames, languageOf } from '@shirabe/language';
 import type { Embedder, EmbedderState } from '@shirabe/models';
+import { embeddingsOperation, observe } from '@shirabe/telemetry';
 import { awaitModel } from '../indexes/await-model.ts';
 import { chooseVectors, LOAD_WAIT_MS, modelState } from '../indexes/choice.ts';
 import type { Rag } from '../rag.ts';
@@ -44,7 +45,7 @@ export async function embedQuery(rag: Rag, collection: CollectionRow, query: str
   try {
     return {
       embedded: {
-        vector: await chosen.embedder.embedQuery(query),
+        vector: await observe(embeddingsOperation(name), () => chosen.embedder.embedQuery(query)),
         index: chosen.index,
         languages,
         similarity,

@@ -2,6 +2,7 @@ import { extname } from 'node:path';
 import { ShirabeError, type Probe } from '@shirabe/contracts';
 import type { CollectionRow } from '@shirabe/database';
 import { languageOf, questionKeywords, terms } from '@shirabe/language';
+import { observe, retrievalOperation, retrievalReport } from '@shirabe/telemetry';
 import { Piscina } from 'piscina';
 import type { Rag } from '../rag.ts';
 import { embedQuery } from './query-vector.ts';
@@ -36,7 +37,15 @@ export class Searcher {
     this.#pool.on('error', (err: unknown) => rag.log.error({ err }, 'The search worker failed'));
   }
 
-  async search(collection: CollectionRow, request: Omit<Search, 'embedded'>): Promise<Found> {
+  search(collection: CollectionRow, request: Omit<Search, 'embedded'>): Promise<Found> {
+    return observe(
+      retrievalOperation(collection.name, request.query, request.k),
+      () => this.#search(collection, request),
+      ({ matches }) => retrievalReport(matches),
+    );
+  }
+
+  async #search(collection: CollectionRow, request: Omit<Search, 'embedded'>): Promise<Found> {
     const { embedded, degraded } = await embedQuery(this.#rag, collection, request.query);
     const found = await this.#run('search', { ...request, embedded });
     return { ...found, degraded: [...degraded, ...found.degraded] };

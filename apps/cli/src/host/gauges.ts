@@ -1,0 +1,76 @@
+import { setTimeout } from 'node:timers/promises';
+import { ragAddress, ROUTER_ADDRESS } from '@shirabe/contracts';
+import { ragServices, type Database } from '@shirabe/database';
+import { gauge } from '@shirabe/telemetry';
+
+// These describe the whole deployment, so every process gives the same figures: take their max, not their sum.
+
+const isUp = gauge('database_up', 'Whether the database answered this scrape.', []);
+const jobs = gauge('jobs', 'Jobs that have not ended.', ['owner', 'kind', 'status']);
+const sources = gauge('sources', 'Sources, by whether their last sync failed.', ['rag', 'status']);
+const oldestSuccess = gauge(
+  'source_oldest_success_timestamp_seconds',
+  'The last success of the source that has gone longest without one.',
+  ['rag'],
+);
+
+/** Well inside the 10 seconds that Prometheus gives a scrape. */
+const WAIT_MS = 2000;
+const UNFINISHED = ['queued', 'running'] as const;
+
+async function read(db: Database) {
+  return {
+    services: await ragServices(db),
+    backlog: await db
+      .selectFrom('jobs')
+      .select(({ fn }) => ['owner', 'kind', 'status', fn.countAll<number>().as('count')])
+      .where('status', 'in', UNFINISHED)
+      .groupBy(['owner', 'kind', 'status'])
+      .execute(),
+    // By service, as the names of collections and sources may be restricted.
+    synced: await db
+      .selectFrom('sources')
+      .innerJoin('collections', 'collections.id', 'sources.collection_id')
+      .select(({ fn }) => [
+        'service as rag',
+        fn.countAll<number>().as('count'),
+        fn.count<number>('last_error').as('failing'),
+        fn.min('last_success_at').as('oldest'),
+      ])
+      .where('deleted_at', 'is', null)
+      .groupBy('service')
+      .execute(),
+  };
+}
+
+type Figures = Awaited<ReturnType<typeof read>>;
+
+function show({ services, backlog, synced }: Figures): void {
+  // An autoscaler must be able to tell an empty queue from a missing figure.
+  for (const status of UNFINISHED) {
+    jobs.set({ owner: ROUTER_ADDRESS, kind: 'run', status }, 0);
+    for (const rag of services) jobs.set({ owner: ragAddress(rag), kind: 'ingest', status }, 0);
+  }
+  for (const { count, ...labels } of backlog) jobs.set(labels, count);
+  for (const rag of services) {
+    const { count = 0, failing = 0, oldest } = synced.find((row) => row.rag === rag) ?? {};
+    sources.set({ rag, status: 'ok' }, count - failing);
+    sources.set({ rag, status: 'failing' }, failing);
+    if (oldest) oldestSuccess.set({ rag }, Date.parse(oldest) / 1000);
+  }
+}
+
+/** Sets the gauges from the database. While it is down they are absent, never stale or zero. */
+export function databaseGauges(db: Database): () => Promise<void> {
+  // Shared, so that no number of scrapes takes more than one connection.
+  let reading: Promise<Figures | undefined> | undefined;
+  return async () => {
+    reading ??= read(db)
+      .catch(() => undefined)
+      .finally(() => (reading = undefined));
+    const figures = await Promise.race([reading, setTimeout(WAIT_MS, undefined, { ref: false })]);
+    for (const one of [jobs, sources, oldestSuccess]) one.reset();
+    isUp.set(figures ? 1 : 0);
+    if (figures) show(figures);
+  };
+}
