@@ -81,7 +81,17 @@ describeCluster('a backup', () => {
     await cluster.api.add('research', [{ id: 'replaced', text: 'A doctor drives a car.' }]);
     expect((await cluster.command('restore', at('first'))).stderr).toContain('--replace');
 
-    expect(await cluster.command('restore', at('first'), '--replace')).toMatchObject({ code: 0 });
+    const elsewhere = { ...cluster.env, SHIRABE_HOME: at('elsewhere') };
+    expect((await shirabe(['reindex'], elsewhere)).stderr).toContain('Other Shirabe processes');
+
+    let isRestoring = true;
+    const asking = (async () => {
+      while (isRestoring) await cluster.api.fetch('POST', '/v1/ask', { question: 'Hello' });
+    })();
+    const restored = await cluster.command('restore', at('first'), '--replace');
+    isRestoring = false;
+    await asking;
+    expect(restored).toMatchObject({ code: 0 });
     await expectWhole(cluster.api);
     expect(await cluster.api.found('doctor')).not.toContain('replaced');
     expect((await cluster.api.get('/v1/collections/lab')).vectors).toMatchObject({

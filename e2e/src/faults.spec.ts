@@ -19,6 +19,7 @@ describeCluster('a cluster with two replicas of each service', () => {
   afterAll(() => model.close());
   const deployment = deploy('cluster', () => ({
     ownServers: true,
+    config: { chat: { timeout_seconds: 600 }, answer: { deadline_seconds: 600 } },
     env: { SHIRABE_MODEL: 'scripted', OPENAI_BASE_URL: model.url },
   }));
   const { api } = deployment;

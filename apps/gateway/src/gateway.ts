@@ -2,7 +2,7 @@ import multipart from '@fastify/multipart';
 import { StandardSchemaValidationPipe } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import { describeIssues, limits, ShirabeError } from '@shirabe/contracts';
+import { describeIssues, limits, ShirabeError, type Settings } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
 import type { RunningService, Transport } from '@shirabe/messaging';
 import { nestLog, type Log, type Probes } from '@shirabe/telemetry';
@@ -10,6 +10,7 @@ import { requireKeys } from './auth/authenticate.ts';
 import { DOCUMENTS_ROUTE } from './documents/documents.controller.ts';
 import { multipartOptions } from './documents/upload.ts';
 import { GatewayModule } from './gateway.module.ts';
+import { refuseOverload } from './http/admission.ts';
 import { draining } from './http/drain.ts';
 import { readJsonBodies } from './http/json-body.ts';
 import { observeRequests } from './http/observed.ts';
@@ -27,9 +28,12 @@ export interface GatewayOptions {
   host: string;
   /** 0 takes a free one. */
   port: number;
+  overload?: Settings['overload'];
+  /** How long requests in flight get when it stops. */
+  drainMs?: number;
 }
 
-function createAdapter({ adminKey, probes, log }: GatewayOptions): FastifyAdapter {
+function createAdapter({ adminKey, probes, log, overload }: GatewayOptions): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: limits.requestBytes,
     // Node's limit on the request line is the real one; ids are checked by their schema.
@@ -41,6 +45,7 @@ function createAdapter({ adminKey, probes, log }: GatewayOptions): FastifyAdapte
   const fastify = adapter.getInstance();
   observeRequests(fastify, probes, log);
   requireKeys(fastify, adminKey);
+  if (overload) refuseOverload(fastify, overload);
   readJsonBodies(fastify);
   fastify.addHook('onRoute', (route) => {
     if (route.url === DOCUMENTS_ROUTE) route.bodyLimit = limits.uploadBytes;
@@ -72,7 +77,7 @@ export async function startGateway(options: GatewayOptions): Promise<RunningServ
     }),
   );
   serveOpenApi(app, version, probes);
-  const close = draining(app.getHttpServer(), () => app.close());
+  const close = draining(app.getHttpServer(), () => app.close(), options.drainMs);
   await app.listen(port, host);
   return { url: await app.getUrl(), close };
 }

@@ -4,7 +4,7 @@ import type { Api } from '@shirabe/messaging';
 import type { Router } from './router.ts';
 import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
 import type { Runner } from './runs/runner.ts';
-import { endRun, insertRun, listRuns, loadRun } from './runs/store.ts';
+import { endRun, insertRun, listRuns, loadRun, refuseIfBehind } from './runs/store.ts';
 import { searchCollections } from './services/search.ts';
 
 export function routerHandlers(router: Router, runner: Runner): Api<typeof routerMessages> {
@@ -20,6 +20,7 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
     async startRun({ run_id, request }, call) {
       const { caller, trace } = call;
       await findCollections(db, caller, request.collections);
+      await refuseIfBehind(db, run_id, settings.overload.waiting_runs);
       const deadline = Date.now() + Math.ceil(settings.answer.deadline_seconds * 1000);
       await db
         .transaction()

@@ -10,7 +10,7 @@ import type { RagClients } from './services/library.ts';
 export interface Router {
   db: Database;
   log: Log;
-  settings: Pick<ConfigFile, 'answer' | 'tuning'>;
+  settings: Pick<ConfigFile, 'answer' | 'overload' | 'tuning'>;
   chat: ChatModel | undefined;
   clients: RagClients;
   evaluator: Api<typeof evaluatorMessages>;

@@ -21,6 +21,7 @@ const statusByCode = {
   invalid_settings: 500,
   model_failed: 502,
   unavailable: 503,
+  overloaded: 503,
   deadline_exceeded: 504,
 } as const;
 

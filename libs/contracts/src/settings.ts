@@ -39,6 +39,14 @@ export const ConfigFile = z.strictObject({
       general_knowledge: z.boolean().default(false),
     })
     .prefault({}),
+  overload: z
+    .strictObject({
+      requests: z.int().min(1).default(512),
+      upload_megabytes: z.int().min(1).default(256),
+      running_runs: z.int().min(1).default(128),
+      waiting_runs: z.int().min(1).default(256),
+    })
+    .prefault({}),
   tuning: Tuning.prefault({}),
 });
 export type ConfigFile = z.infer<typeof ConfigFile>;

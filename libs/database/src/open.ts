@@ -13,8 +13,8 @@ const READING_CONNECTIONS = 5;
 
 export function openDatabase(
   { databasePath, databaseUrl }: DatabaseAddress,
-  { readonly = false } = {},
+  { readonly = false, patient = false } = {},
 ): Database {
   if (databaseUrl === undefined) return openSqlite(databasePath, { readonly });
-  return openPostgres(databaseUrl, readonly ? { connections: READING_CONNECTIONS } : {});
+  return openPostgres(databaseUrl, { patient, connections: readonly ? READING_CONNECTIONS : undefined });
 }

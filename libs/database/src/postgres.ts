@@ -17,6 +17,8 @@ import {
 import pg from 'pg';
 import type { Database } from './tables.ts';
 
+const APPLICATION = 'shirabe';
+
 /** The database can't be reached. Work that meets it is tried again: it says nothing of the document or the run. */
 export class DatabaseUnavailable extends ShirabeError {
   constructor(cause: unknown) {
@@ -59,31 +61,39 @@ const OUTAGE = /^(08|53|57P|58|25006|25P03)/;
 const TOO_LONG_TO_INDEX = '54000';
 
 function explaining(client: pg.PoolClient): PostgresPoolClient {
-  let isBroken = false;
+  let outage: DatabaseUnavailable | undefined;
   const query = (text: string, values: unknown[]) =>
-    client.query(text, values).catch((error: unknown) => {
-      const code = error instanceof pg.DatabaseError ? (error.code ?? '') : '08';
-      if (code === TOO_LONG_TO_INDEX)
-        throw new ShirabeError('too_large', 'PostgreSQL indexes names of up to 2,600 bytes. Shorten the id.');
-      if (!OUTAGE.test(code)) throw error;
-      isBroken = true;
-      throw new DatabaseUnavailable(error);
-    });
+    outage
+      ? Promise.reject(outage)
+      : client.query(text, values).catch((error: unknown) => {
+          const code = error instanceof pg.DatabaseError ? (error.code ?? '') : '08';
+          if (code === TOO_LONG_TO_INDEX)
+            throw new ShirabeError(
+              'too_large',
+              'PostgreSQL indexes names of up to 2,600 bytes. Shorten the id.',
+            );
+          if (!OUTAGE.test(code)) throw error;
+          throw (outage = new DatabaseUnavailable(error));
+        });
   return {
     query: query as unknown as PostgresPoolClient['query'],
-    release: () => client.release(isBroken),
+    release: () => client.release(outage),
   };
 }
 
-/** Connects on first use, and again by itself after an outage. */
-export function openPostgres(url: string, { connections = 10 } = {}): Database {
+/** A server that vanishes without closing its sockets would otherwise be waited for until TCP gives up. */
+const QUERY_MS = 60_000;
+
+/** Connects on first use, and again by itself after an outage. With `patient`, a query may take any time. */
+export function openPostgres(url: string, { connections = 10, patient = false } = {}): Database {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
   const pool = new pg.Pool({
     connectionString: url,
-    fallback_application_name: 'shirabe',
+    fallback_application_name: APPLICATION,
     max: connections,
     connectionTimeoutMillis: 10_000,
+    query_timeout: patient ? undefined : QUERY_MS,
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
     types,
@@ -115,4 +125,12 @@ export async function describePostgres(db: Database): Promise<string> {
     'invalid_settings',
     `The database's encoding is ${encoding}. Make it again with ENCODING 'UTF8'.`,
   );
+}
+
+/** Whether another Shirabe process is connected to the database at this address. */
+export async function isInUse(url: string): Promise<boolean> {
+  const db = openPostgres(url);
+  const others = sql`select 1 from pg_stat_activity
+    where datname = current_database() and application_name = ${APPLICATION} and pid <> pg_backend_pid()`;
+  return (await others.execute(db).finally(() => db.destroy())).rows.length > 0;
 }

@@ -148,7 +148,7 @@ interface RagTables {
     used_at: Generated<number>;
   };
   /** The passages that an index does not hold yet. */
-  index_backlog: { index_id: number; passage_id: number };
+  index_backlog: { index_id: number; passage_id: number; version_id: number };
   deletions: { sequence: Generated<number>; service: string; document_key: number; version: number };
 }
 

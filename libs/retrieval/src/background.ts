@@ -15,7 +15,7 @@ import {
 } from './upkeep/upkeep.ts';
 
 const PLAN_EVERY_MS = 2000;
-const AUDIT_EVERY_MS = 30_000;
+const AUDIT_EVERY_MS = 20_000;
 
 /** A RAG service's jobs. */
 export class Background {

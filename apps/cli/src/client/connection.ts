@@ -40,6 +40,14 @@ export async function openConnection(settings: CliSettings, signal: AbortSignal)
       continue;
     }
 
+    if (settings.databaseUrl && (await (await import('@shirabe/database')).isInUse(settings.databaseUrl))) {
+      lock.release();
+      // It would take their jobs, and index them with this machine's settings.
+      throw new ShirabeError(
+        'conflict',
+        'Other Shirabe processes run on SHIRABE_DATABASE_URL. Set SHIRABE_URL and SHIRABE_KEY to call their gateway.',
+      );
+    }
     const { startHost } = await import('../host/host.ts');
     const host = await startHost(
       { ...settings, host: '127.0.0.1', port: 0 },

@@ -37,7 +37,10 @@ export async function backUp(
   if (isPiped) prepareHome(home);
 
   return withDraft(isPiped ? home : dirname(file), async (draft) => {
-    const db = openDatabase({ databasePath: databasePath(home), databaseUrl }, { readonly: true });
+    const db = openDatabase(
+      { databasePath: databasePath(home), databaseUrl },
+      { readonly: true, patient: true },
+    );
     const contents = await writeBackup(db, draft).finally(() => db.destroy());
     await chmod(draft, 0o600);
     await (isPiped
@@ -68,7 +71,7 @@ export async function restoreFrom(
           cause,
         });
       });
-      const db = openDatabase({ databasePath: databasePath(home), databaseUrl });
+      const db = openDatabase({ databasePath: databasePath(home), databaseUrl }, { patient: true });
       const contents = await restoreBackup(draft, db, { replace }).finally(() => db.destroy());
       return { ...contents, hasGateway: !databaseUrl || !lock || url !== undefined };
     });

@@ -9,7 +9,8 @@ import { databaseGauges } from './gauges.ts';
 import { adminKey, databasePath, prepareHome } from './home.ts';
 import { whenUp } from './patience.ts';
 import { startProbeServer } from './probe-server.ts';
-import { vectorsOn, type FurtherRag, type ServiceName } from './services.ts';
+import { ragModules } from './rag-services.ts';
+import type { FurtherRag, ServiceName } from './services.ts';
 import { secretsIn, startTracing } from './telemetry.ts';
 
 export interface Host extends RunningService {
@@ -53,9 +54,10 @@ export async function startHost(
       : undefined;
     const { databaseUrl, natsUrl, natsSecurity } = settings;
     const address = { databasePath: databasePath(settings.home), databaseUrl };
+    const migrating = openDatabase(address, { patient: true });
+    await whenUp(() => migrate(migrating), log, waitUntil).finally(() => migrating.destroy());
     const db = openDatabase(address);
     keep({ close: () => db.destroy() });
-    await whenUp(() => migrate(db), log, waitUntil);
     const transport = keep(
       natsUrl
         ? await whenUp(() => natsTransport(natsUrl, natsSecurity), log, waitUntil)
@@ -63,46 +65,28 @@ export async function startHost(
     );
     const chat = createChatModel(settings.chat);
 
-    const serve = async (
-      name: ServiceName,
-      load: (log: Log) => Promise<Parameters<typeof startService>[0]>,
-    ) => {
-      const own = log.child({ service: labelOf(name) });
-      if (names.includes(name)) keep(await startService(await load(own), transport, own));
+    const serve = async (name: string, load: (log: Log) => Promise<Parameters<typeof startService>[0]>) => {
+      const own = log.child({ service: name });
+      keep(await startService(await load(own), transport, own));
     };
     if (models) {
-      const on = (store: FurtherRag['store'], log: Log) => ({
-        ...address,
-        ...models,
-        db,
-        log,
-        vectors: vectorsOn(store, settings),
-      });
-      await serve('research-rag', async (log) =>
-        (await import('@shirabe/research-rag')).ResearchRagModule.register(on('qdrant', log)),
-      );
-      await serve('dev-rag', async (log) =>
-        (await import('@shirabe/dev-rag')).DevRagModule.register(on('chroma', log)),
-      );
-      if (rag) {
-        const identity = { service: rag.name, description: rag.description };
-        await serve('rag', async (log) =>
-          (await import('@shirabe/retrieval')).RagModule.register(identity, on(rag.store, log)),
-        );
-      }
+      for (const [name, load] of await ragModules(db, settings, names, rag))
+        await serve(name, (log) => load({ ...address, ...models, db, log }));
     }
-    await serve('evaluator', async () =>
-      (await import('@shirabe/evaluator')).EvaluatorModule.register({ settings, chat }),
-    );
-    await serve('router-agent', async (log) =>
-      (await import('@shirabe/router-agent')).RouterAgentModule.register({
-        db,
-        transport,
-        settings,
-        chat,
-        log,
-      }),
-    );
+    if (names.includes('evaluator'))
+      await serve('evaluator', async () =>
+        (await import('@shirabe/evaluator')).EvaluatorModule.register({ settings, chat }),
+      );
+    if (names.includes('router-agent'))
+      await serve('router-agent', async (log) =>
+        (await import('@shirabe/router-agent')).RouterAgentModule.register({
+          db,
+          transport,
+          settings,
+          chat,
+          log,
+        }),
+      );
 
     const probes = createProbes(async () => {
       if (!transport.isConnected()) throw new Error('NATS is not connected.');
@@ -118,6 +102,9 @@ export async function startHost(
           host,
           port,
           adminKey: adminKey(settings),
+          overload: settings.overload,
+          // On its own it is one replica of several, and sees its questions through.
+          drainMs: names.length === 1 ? settings.answer.deadline_seconds * 1000 : undefined,
           log: log.child({ service: 'gateway' }),
         })
       : startProbeServer(probes, host, port);

@@ -20,7 +20,6 @@ import { loadHistory } from './history.ts';
 import { observeRun, traceOfRun } from './observed.ts';
 import { endRun, loadRun, RUN_JOB, saveEvent, type StoredRun } from './store.ts';
 
-const RUNS_AT_ONCE = 128;
 const DRAIN_MS = 10_000;
 
 /** Carries out runs, each a leased job: if this replica dies, another resumes it from its last checkpoint. */
@@ -38,7 +37,7 @@ export class Runner extends JobWorker {
       log,
       owner: ROUTER_ADDRESS,
       kind: RUN_JOB,
-      concurrency: RUNS_AT_ONCE,
+      concurrency: router.settings.overload.running_runs,
       drainMs: DRAIN_MS,
       traceOf: async (id) => traceOfRun(await loadRun(db, id)),
       async giveUp(trx, id, error) {

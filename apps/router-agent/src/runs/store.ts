@@ -45,10 +45,30 @@ export function toStoredRun(row: Tables['runs']): StoredRun {
   return { ...row, brief: JSON.parse(row.brief) as Brief, outcome: JSON.parse(row.outcome) as Outcome };
 }
 
+/** A run that is already there is let through: its first start lost only its reply. */
+export async function refuseIfBehind(db: Database, id: string, most: number): Promise<void> {
+  const { waiting } = await db
+    .selectFrom('jobs')
+    .select((eb) => eb.fn.countAll<number>().as('waiting'))
+    .where('owner', '=', ROUTER_ADDRESS)
+    .where('kind', '=', RUN_JOB)
+    .where('status', '=', 'queued')
+    .executeTakeFirstOrThrow();
+  if (waiting < most || (await hasRun(db, id))) return;
+  throw new ShirabeError(
+    'overloaded',
+    `${waiting} questions are waiting. Try again shortly; if it lasts, add router replicas or raise overload.waiting_runs.`,
+  );
+}
+
+async function hasRun(db: Database, id: string): Promise<boolean> {
+  return (await db.selectFrom('runs').select('id').where('id', '=', id).executeTakeFirst()) !== undefined;
+}
+
 /** Adds a run to its thread, with the job that carries it out. Adding the same id again does nothing. */
 export async function insertRun(trx: Database, id: string, brief: Brief): Promise<void> {
   await takeTurn(trx, id);
-  if (await trx.selectFrom('runs').select('id').where('id', '=', id).executeTakeFirst()) return;
+  if (await hasRun(trx, id)) return;
   const { subject } = brief.caller;
   const thread_id = brief.request.thread_id ?? crypto.randomUUID();
   const created_at = new Date().toISOString();

@@ -1,5 +1,6 @@
+import { setImmediate } from 'node:timers/promises';
 import { hasCode, type Source } from '@shirabe/contracts';
-import { inTurn, ragServices, type Database } from '@shirabe/database';
+import { DatabaseUnavailable, inTurn, ragServices, type Database } from '@shirabe/database';
 import { systemCall, type Call } from '@shirabe/messaging';
 import type { RagClients } from '../services/library.ts';
 import { blankOutcome, type Outcome } from '../services/transcript.ts';
@@ -72,24 +73,26 @@ async function purgeService(
     const deletions = await clients(service).deletions({ after: cursor?.sequence ?? 0 }, systemCall(signal));
     const sequence = deletions.at(-1)?.sequence;
     if (sequence === undefined) return;
-    // One replica at a time, as this holds the turns of many runs.
-    await inTurn(db, 'erasure', async (trx) => {
-      for (const { document_key, version } of deletions) {
-        const runs = await trx
-          .selectFrom('run_sources')
-          .select('run_id')
-          .distinct()
-          .where('document_key', '=', document_key)
-          .where('version', '<=', version)
-          .execute();
-        for (const { run_id } of runs) await eraseRun(trx, run_id);
-      }
-      await trx
-        .insertInto('deletion_cursors')
-        .values({ service, sequence })
-        .onConflict((conflict) => conflict.column('service').doUpdateSet({ sequence }))
+    for (const { document_key, version } of deletions) {
+      const runs = await db
+        .selectFrom('run_sources')
+        .select('run_id')
+        .distinct()
+        .where('document_key', '=', document_key)
+        .where('version', '<=', version)
         .execute();
-    });
+      for (const { run_id } of runs) {
+        // SQLite never yields by itself.
+        await setImmediate(undefined, { signal });
+        await inTurn(db, run_id, (trx) => eraseRun(trx, run_id));
+      }
+    }
+    // Erasing twice does no harm, so neither does a crash before this, or a slower replica that moves it back.
+    await db
+      .insertInto('deletion_cursors')
+      .values({ service, sequence })
+      .onConflict((conflict) => conflict.column('service').doUpdateSet({ sequence }))
+      .execute();
   }
 }
 
@@ -97,7 +100,7 @@ async function purgeService(
 export async function purgeDeleted(db: Database, clients: RagClients, signal: AbortSignal): Promise<void> {
   for (const service of await ragServices(db)) {
     await purgeService(db, clients, service, signal).catch((error: unknown) => {
-      if (!hasCode(error, 'unavailable')) throw error;
+      if (!hasCode(error, 'unavailable') || error instanceof DatabaseUnavailable) throw error;
     });
   }
 }

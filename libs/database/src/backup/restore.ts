@@ -1,5 +1,6 @@
 import { messageOf, ragAddress, ShirabeError } from '@shirabe/contracts';
-import { sql, type Selectable } from 'kysely';
+import { sql, type Insertable, type Selectable } from 'kysely';
+import pRetry from 'p-retry';
 import { ragServices } from '../catalogue.ts';
 import { migrate } from '../migrate.ts';
 import { isPostgres } from '../postgres.ts';
@@ -28,12 +29,20 @@ async function openBackup(path: string): Promise<Database> {
   }
 }
 
+/** A new install has only each service's first collection, which is open to all. */
 async function refuseIfUsed(trx: Database): Promise<void> {
-  const { documents, runs } = await contentsOf(trx);
-  if (documents === 0 && runs === 0) return;
+  const { collections, documents, runs } = await contentsOf(trx);
+  const made = await trx
+    .selectFrom('collections')
+    .leftJoin('collection_groups', 'collection_id', 'id')
+    .select('id')
+    .where('deleted_at', 'is', null)
+    .where((eb) => eb('collections.name', '!=', eb.ref('service')).or('collection_id', 'is not', null))
+    .executeTakeFirst();
+  if (documents === 0 && runs === 0 && !made) return;
   throw new ShirabeError(
     'conflict',
-    `This install is in use (documents: ${documents}, runs: ${runs}). Give --replace to delete all that it holds, or restore into a new one.`,
+    `This install is in use (collections: ${collections}, documents: ${documents}, runs: ${runs}). Give --replace to delete all that it holds, or restore into a new one.`,
   );
 }
 
@@ -41,7 +50,30 @@ async function refuseIfUsed(trx: Database): Promise<void> {
 async function holdWriters(trx: Database, tables: Table[]): Promise<void> {
   if (!isPostgres(trx)) return;
   for (const service of await ragServices(trx)) await takeTurn(trx, ragAddress(service));
-  await sql`lock table ${sql.join(tables.map(({ name }) => sql.table(name)))} in exclusive mode`.execute(trx);
+  // A writer may hold one table and want another that this has. Giving way before PostgreSQL calls it
+  // a deadlock lets that writer finish.
+  await sql`set local lock_timeout = '300ms'`.execute(trx);
+  await sql`savepoint locking`.execute(trx);
+  const lock = sql`lock table ${sql.join(tables.map(({ name }) => sql.table(name)))} in exclusive mode`;
+  await pRetry(() => lock.execute(trx), {
+    retries: 100,
+    minTimeout: 20,
+    maxTimeout: 200,
+    onFailedAttempt: async () => void (await sql`rollback to locking`.execute(trx)),
+  });
+  await sql`set local lock_timeout = 0`.execute(trx);
+}
+
+/** A service that the backup doesn't know keeps its first collection, empty: only its very first start makes one. */
+async function firstCollections(trx: Database, file: Database): Promise<Insertable<Tables['collections']>[]> {
+  return trx
+    .selectFrom('collections')
+    .select(['name', 'service', 'description', 'created_at'])
+    .whereRef('name', '=', 'service')
+    .where('deleted_at', 'is', null)
+    .where('service', 'not in', await ragServices(file))
+    .where('id', 'not in', (eb) => eb.selectFrom('collection_groups').select('collection_id'))
+    .execute();
 }
 
 /** Only a RAG service can drop its indexes, so the replaced ones go to a deleted collection, for it to purge. */
@@ -90,12 +122,19 @@ export async function restoreBackup(path: string, db: Database, { replace = fals
         .selectAll('indexes')
         .select('collections.service')
         .execute();
+      const firsts = await firstCollections(trx, file);
       for (const { name } of tables.toReversed())
         if (name !== 'rag_services') await sql`delete from ${sql.table(name)}`.execute(trx);
       for (const table of tables) {
-        if (table.name !== 'indexes') await copyRows(file, trx, table.name);
+        if (!['indexes', 'index_backlog'].includes(table.name)) await copyRows(file, trx, table.name);
         await copyCounter(file, trx, table);
       }
+      for (const first of firsts)
+        await trx
+          .insertInto('collections')
+          .values(first)
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
       await keepModels(file, trx);
       await abandon(trx, replaced);
       await trx

@@ -11,14 +11,21 @@ async function addBacklog(db: Kysely<unknown>): Promise<void> {
     .addColumn('passage_id', 'integer', (column) =>
       column.notNull().references('passages.id').onDelete('cascade'),
     )
+    .addColumn('version_id', 'integer', (column) => column.notNull())
     .addPrimaryKeyConstraint('index_backlog_key', ['index_id', 'passage_id'])
     .execute();
   await schema.createIndex('index_backlog_by_passage').on('index_backlog').column('passage_id').execute();
+  await schema
+    .createIndex('index_backlog_by_version')
+    .on('index_backlog')
+    .columns(['index_id', 'version_id', 'passage_id'])
+    .execute();
 
   for (const kind of ['keyword', 'vector']) {
     const marker = `${kind}_index_id`;
-    await sql`insert into index_backlog (index_id, passage_id)
-      select indexes.id, passages.id from indexes join passages on passages.collection_id = indexes.collection_id
+    await sql`insert into index_backlog (index_id, passage_id, version_id)
+      select indexes.id, passages.id, passages.version_id
+      from indexes join passages on passages.collection_id = indexes.collection_id
       where indexes.kind = ${kind} and ${sql.ref(`passages.${marker}`)} <> indexes.id`.execute(db);
     await schema.dropIndex(`passages_by_${kind}_index`).execute();
     await schema.alterTable('passages').dropColumn(marker).execute();

@@ -24,6 +24,8 @@ export interface Choice<Index> {
   wanted?: Index;
   /** The one to search: the wanted one once it is whole, and until then an earlier one that is. */
   whole?: Index;
+  /** With none whole, the earlier one that had been, and so lacks least. */
+  behind?: Index;
 }
 
 export function modelState({ embedders }: Rag, { embedding_model: name }: CollectionRow): EmbedderState {
@@ -64,15 +66,17 @@ export async function chooseVectors(
     index.store === rag.vectors.store ? (withModel(index, embedder) ?? []) : [],
   );
   if (wanted && (await isWhole(db, wanted.index))) return { wanted, whole: wanted };
+  let behind: ModelIndex | undefined;
   for (const index of reachable) {
-    if (!(await isWhole(db, index))) continue;
+    if (index === wanted?.index) continue;
     const earlier = rag.embedders.get(index.embedding_model);
     // After a restart, nothing else has had a reason to load the earlier model.
     if (earlier && earlier !== embedder && !db.isTransaction) await awaitModel(earlier, LOAD_WAIT_MS);
-    const whole = withModel(index, embedder) ?? withModel(index, earlier);
-    if (whole) return { wanted, whole };
+    const usable = withModel(index, embedder) ?? withModel(index, earlier);
+    if (usable && (await isWhole(db, index))) return { wanted, whole: usable };
+    behind = usable ?? behind;
   }
-  return { wanted };
+  return { wanted, behind };
 }
 
 /** Its store is made when it is first filled. */

@@ -1,7 +1,7 @@
 import { ShirabeError } from '@shirabe/contracts';
 import { recordWait, type LeasedJob } from '@shirabe/database';
 import type { Rag } from '../rag.ts';
-import { countHeld, markHeld, missingFrom, queueCollection } from './backlog.ts';
+import { countHeld, holdsAny, markHeld, missingFrom, queueCollection } from './backlog.ts';
 import { withModel, type ModelIndex } from './choice.ts';
 import { embeddingOfPassage } from './embeddings.ts';
 import type { IndexRecord } from './records.ts';
@@ -15,24 +15,35 @@ function storeOf({ db, vectors }: Rag, index: IndexRecord): VectorStore {
   return store;
 }
 
-/** Whether a store holds less than it was given, as when its volume came back empty or from an old snapshot. */
-export async function hasLostVectors(rag: Rag, index: IndexRecord): Promise<boolean> {
-  const before = await countHeld(rag.db, index);
-  const stored = (await storeOf(rag, index).count()) ?? 0;
-  // Counted again, as documents may have been deleted meanwhile.
-  return stored < before && stored < (await countHeld(rag.db, index));
+/**
+ * Whether a store lacks what it was given: its volume came back empty, or from an old snapshot, which may hold
+ * as many vectors but not the newest. Each sign is checked again, as documents may have been deleted meanwhile.
+ */
+export async function hasLostVectors(rag: Rag, { index, model }: ModelIndex): Promise<boolean> {
+  const store = storeOf(rag, index);
+  const { count, newest } = await countHeld(rag.db, index);
+  if (newest === null) return false;
+  const stored = (await store.count()) ?? 0;
+  if (stored < count) return stored < (await countHeld(rag.db, index)).count;
+  const anyVector = new Float32Array(model.dimensions).fill(model.dimensions ** -0.5);
+  return (await store.nearest(anyVector, 1, [newest])).length === 0 && holdsAny(rag.db, index, newest);
 }
 
-/** Makes a store ready to be filled. The backlog comes first, so that an empty store never passes for a whole one. */
-export async function repairStore(rag: Rag, job: LeasedJob, { index, model }: ModelIndex): Promise<void> {
-  if (await hasLostVectors(rag, index)) {
+/** Makes a store ready to be filled. One that has lost vectors starts again: it may hold deleted ones too. */
+export async function repairStore(rag: Rag, job: LeasedJob, target: ModelIndex): Promise<void> {
+  const { index, model } = target;
+  const store = storeOf(rag, index);
+  if (await hasLostVectors(rag, target)) {
     rag.log.warn(
       { store: index.store, index: index.name },
       'The vector store has lost vectors; filling it again',
     );
+    // Before, so that the empty store never passes for a whole one, and after, for what was added in between.
+    await job.commit((trx) => queueCollection(trx, index));
+    await store.drop();
     await job.commit((trx) => queueCollection(trx, index));
   }
-  await storeOf(rag, index).create(model.dimensions);
+  await store.create(model.dimensions);
 }
 
 /**
@@ -49,8 +60,7 @@ export async function fillVectors(
   for (let after = 0; (await isWanted?.()) ?? true;) {
     const ids = await missingFrom(rag.db, index.id, { limit: PASSAGES_AT_ONCE, versionIds, after });
     if (ids.length === 0) return;
-    if (after === 0 && (await countHeld(rag.db, index, 1)) === 0)
-      await storeOf(rag, index).create(model.dimensions);
+    if (after === 0 && !(await holdsAny(rag.db, index))) await storeOf(rag, index).create(model.dimensions);
     await addPassages(rag, job, target, ids);
     after = Math.max(...ids);
   }

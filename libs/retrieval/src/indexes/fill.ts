@@ -2,7 +2,14 @@ import { hasCode } from '@shirabe/contracts';
 import { DatabaseUnavailable, type CollectionRow, type Database, type LeasedJob } from '@shirabe/database';
 import type { Rag } from '../rag.ts';
 import { markHeld, missingFrom } from './backlog.ts';
-import { addVectorIndex, chooseKeywords, chooseVectors, modelState, type ModelIndex } from './choice.ts';
+import {
+  addVectorIndex,
+  chooseKeywords,
+  chooseVectors,
+  modelState,
+  type Choice,
+  type ModelIndex,
+} from './choice.ts';
 import { fillVectors, tellWait } from './fill-vectors.ts';
 import { ensureKeywordIndex, type IndexRecord } from './records.ts';
 import { openKeywordIndex } from './stores.ts';
@@ -37,28 +44,30 @@ export async function fillKeywords(
   }
 }
 
-function unlessUnavailable(error: unknown): void {
+export function unlessUnavailable(error: unknown): void {
   if (!hasCode(error, 'unavailable') || error instanceof DatabaseUnavailable) throw error;
 }
 
-/** The vector indexes that new passages go into, with the wanted one last. That is added if its model is ready. */
-export async function vectorTargets(rag: Rag, job: LeasedJob, collectionId: number): Promise<ModelIndex[]> {
+/** The vector indexes to write to. The wanted one is added if its model is ready. */
+export async function vectorTargets(
+  rag: Rag,
+  job: LeasedJob,
+  collectionId: number,
+): Promise<Choice<ModelIndex>> {
   const collection = await loadCollection(rag.db, collectionId);
   const embedder = rag.embedders.get(collection.embedding_model);
   const first = embedder?.state();
   // A server that limits its rate from the very first call is waited for too.
   if (first?.status === 'loading' && first.reason)
     await embedder?.embedPassages([], job.signal, tellWait(job)).catch(unlessUnavailable);
-  let { wanted, whole } = await chooseVectors(rag, collection);
+  const choice = await chooseVectors(rag, collection);
   const state = modelState(rag, collection);
-  if (!wanted && state.status === 'ready') {
-    await job.commit(async (trx) => {
-      if (!(await chooseVectors(rag, collection, trx)).wanted)
-        await addVectorIndex(trx, rag, collection, state.model);
-    });
-    ({ wanted, whole } = await chooseVectors(rag, collection));
-  }
-  return [...new Set([whole, wanted])].flatMap((target) => target ?? []);
+  if (state.status !== 'ready' || choice.wanted) return choice;
+  await job.commit(async (trx) => {
+    if (!(await chooseVectors(rag, collection, trx)).wanted)
+      await addVectorIndex(trx, rag, collection, state.model);
+  });
+  return chooseVectors(rag, collection);
 }
 
 /** Indexes pending versions. Without a model or a vector store, keywords find them until upkeep adds their vectors. */
@@ -72,7 +81,8 @@ export async function indexVersions(
     await chooseKeywords(rag.db, collectionId);
   for (const index of new Set([whole, wanted])) await fillKeywords(rag, job, index, versionIds);
 
-  for (const target of await vectorTargets(rag, job, collectionId)) {
-    await fillVectors(rag, job, target, { versionIds }).catch(unlessUnavailable);
+  const vectors = await vectorTargets(rag, job, collectionId);
+  for (const target of new Set([vectors.whole ?? vectors.behind, vectors.wanted])) {
+    if (target) await fillVectors(rag, job, target, { versionIds }).catch(unlessUnavailable);
   }
 }

@@ -141,6 +141,17 @@ onEachDatabase('an embedding model', (newDatabase) => {
     ]);
   });
 
+  test('that is being replaced catches up with what it missed, and serves again', async () => {
+    const replica = await startReplica('small');
+    await replica.add('compressor');
+    server.script = ({ body }) => (body.model === 'large' ? { status: 404 } : undefined);
+    await replica.choose('large');
+    server.script = ({ body }) => ({ status: body.model === 'large' ? 404 : 401 });
+    await replica.add('turbine');
+    server.script = ({ body }) => (body.model === 'large' ? { status: 404 } : undefined);
+    await eventually(async () => expect((await replica.nearest('turbine'))[0]).toBe('turbine'));
+  });
+
   test('that its server swaps for another gets an index of its own, and no stored vector of the old', async () => {
     const before = await startReplica('small');
     await before.add('compressor', 'turbine');

@@ -1,8 +1,8 @@
 import { ragAddress } from '@shirabe/contracts';
 import { enqueueJob, type CollectionRow, type LeasedJob } from '@shirabe/database';
-import { chooseKeywords, chooseVectors, modelState } from '../indexes/choice.ts';
+import { chooseKeywords, chooseVectors, modelState, type ModelIndex } from '../indexes/choice.ts';
 import { fillVectors, hasLostVectors, repairStore } from '../indexes/fill-vectors.ts';
-import { fillKeywords, loadCollection, vectorTargets } from '../indexes/fill.ts';
+import { fillKeywords, unlessUnavailable, vectorTargets } from '../indexes/fill.ts';
 import { ensureKeywordIndex, indexesOf } from '../indexes/records.ts';
 import { IN_DATABASE } from '../indexes/stores.ts';
 import type { Rag } from '../rag.ts';
@@ -44,7 +44,8 @@ async function needsFilling(rag: Rag, collection: CollectionRow): Promise<boolea
   if (await reindexing.executeTakeFirst()) return false;
   const lags = ({ wanted, whole }: { wanted?: unknown; whole?: unknown }) => !wanted || wanted !== whole;
   if (lags(await chooseKeywords(rag.db, collection.id))) return true;
-  return modelState(rag, collection).status === 'ready' && lags(await chooseVectors(rag, collection));
+  const vectors = await chooseVectors(rag, collection);
+  return vectors.behind !== undefined || (modelState(rag, collection).status === 'ready' && lags(vectors));
 }
 
 async function needsPurging(rag: Rag, collection: CollectionRow): Promise<boolean> {
@@ -65,7 +66,7 @@ export async function auditStores(rag: Rag): Promise<void> {
   if (rag.vectors.store === IN_DATABASE) return;
   for (const collection of await collectionsOf(rag)) {
     const { wanted } = await chooseVectors(rag, collection);
-    if (wanted && (await hasLostVectors(rag, wanted.index))) await plan(rag, FILL_JOB, collection);
+    if (wanted && (await hasLostVectors(rag, wanted))) await plan(rag, FILL_JOB, collection);
   }
 }
 
@@ -87,12 +88,16 @@ export async function runFillJob(rag: Rag, job: LeasedJob): Promise<void> {
   if (!collection) return;
   await fillKeywords(rag, job, await job.commit((trx) => ensureKeywordIndex(trx, id)));
 
-  if (modelState(rag, collection).status !== 'ready') return;
-  const wanted = (await vectorTargets(rag, job, id)).at(-1);
+  /** Between batches too, an earlier index that has fallen behind comes first: it is the one that can serve. */
+  const catchUp = async (): Promise<ModelIndex | undefined> => {
+    const { wanted, behind } = await vectorTargets(rag, job, id);
+    if (behind) await fillVectors(rag, job, behind).catch(unlessUnavailable);
+    return wanted;
+  };
+  const wanted = await catchUp();
   if (!wanted) return;
   await repairStore(rag, job, wanted);
   await fillVectors(rag, job, wanted, {
-    isWanted: async () =>
-      (await chooseVectors(rag, await loadCollection(rag.db, id))).wanted?.index.id === wanted.index.id,
+    isWanted: async () => (await catchUp())?.index.id === wanted.index.id,
   });
 }

@@ -1,0 +1,41 @@
+import { limits, ShirabeError, type Settings } from '@shirabe/contracts';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { DOCUMENTS_ROUTE } from '../documents/documents.controller.ts';
+
+/** An upload that doesn't state its size may be as large as any. */
+function uploadBytes({ method, routeOptions, headers }: FastifyRequest): number {
+  if (method !== 'POST' || routeOptions.url !== DOCUMENTS_ROUTE) return 0;
+  return Math.min(Number(headers['content-length'] ?? Infinity), limits.uploadBytes);
+}
+
+/** Bounds what one gateway holds in memory. A request past a bound is refused before its body is read. */
+export function refuseOverload(fastify: FastifyInstance, most: Settings['overload']): void {
+  const held = { requests: 0, bytes: 0 };
+  fastify.addHook('onRequest', (request, reply, done) => {
+    // The probes stay up, and a cancellation only lightens the load.
+    if (!request.caller || request.routeOptions.url?.endsWith('/cancel')) {
+      done();
+      return;
+    }
+    const bytes = uploadBytes(request);
+    const refuse = (what: string, setting: string) =>
+      done(
+        new ShirabeError(
+          'overloaded',
+          `The gateway is busy with ${what}. Try again shortly; if it lasts, add replicas or raise overload.${setting}.`,
+        ),
+      );
+    if (held.requests >= most.requests) refuse(`${held.requests} requests`, 'requests');
+    else if (bytes > 0 && held.bytes > 0 && held.bytes + bytes > most.upload_megabytes * 2 ** 20)
+      refuse('other uploads', 'upload_megabytes');
+    else {
+      held.requests++;
+      held.bytes += bytes;
+      reply.raw.once('close', () => {
+        held.requests--;
+        held.bytes -= bytes;
+      });
+      done();
+    }
+  });
+}
