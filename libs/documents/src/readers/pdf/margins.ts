@@ -29,7 +29,11 @@ function setOff(rows: Row[], edge: number, depth: number): Span[][] {
 }
 
 function keysOf(row: Span[], text: string, page: number): string[] {
-  const counted = [...text.slice(0, 200).matchAll(/\d+/g)].map(
+  // Among words, a number that runs ahead of the pages counts something else, such as invoices.
+  const numbers = [...text.slice(0, 200).matchAll(/\d+/g)].filter(
+    ([digits]) => Number(digits) <= page || PAGE_NUMBER.test(text),
+  );
+  const counted = numbers.map(
     ({ 0: digits, index }) =>
       `${text.slice(0, index)}{${Number(digits) - page}}${text.slice(index + digits.length)}`,
   );

@@ -26,7 +26,7 @@ function linesOf(spans: readonly Span[]): Span[] {
   return runsOf(spans, (last, span) => isSameLine(last, span) && span.left >= last.left).map(joinSpans);
 }
 
-const isSameSize = (a: Span, b: Span): boolean => Math.abs(a.size - b.size) < a.size * 0.09;
+export const isSameSize = (a: Span, b: Span): boolean => Math.abs(a.size - b.size) < a.size * 0.09;
 const stepBetween = (above: Span, below: Span): number => (below.baseline - above.baseline) / below.size;
 
 /** The usual distance between the lines of a paragraph, in sizes of their type. */

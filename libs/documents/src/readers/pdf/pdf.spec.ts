@@ -100,6 +100,30 @@ describe('a PDF', () => {
     );
   });
 
+  it.each([
+    ['main-', 'tenance, and rests.', 'maintenance,'],
+    ['high-', 'pressure and rests.', 'high-pressure'],
+  ])('rejoins %s across a page break and a footnote', async (head, tail, word) => {
+    const first = [at(50, 700, `The pump stops for ${head}`), at(50, 300, 'See the log.', 7)];
+    expect(await textOf(first, [at(50, 700, tail)])).toBe(
+      `The pump stops for ${word}\n\nSee the log.\n\nand rests.`,
+    );
+  });
+
+  it('repeats the header of a table that goes on to the next page', async () => {
+    const more = [
+      ['Nut', 'Shelf C', '7'],
+      ['Pin', 'Shelf D', '85'],
+      ['Clip', 'Shelf E', '9'],
+    ];
+    const pages = [GRID, more].map((grid) =>
+      grid.flatMap((row, y) => row.map((cell, x) => at(50 + x * 100, 500 - y * 14, cell))),
+    );
+    expect(await textOf(...pages)).toContain(
+      `${TABLE}\n\n| Part | Place | Count |\n| --- | --- | --- |\n| Nut |`,
+    );
+  });
+
   it('gives ligatures and radicals as the characters that they show, and no NUL', async () => {
     expect(await textOf([at(50, 700, 'The \\001rst\\004 one'), at(50, 600, '\\002\\003')])).toBe(
       'The first one\n\n日長',
@@ -152,6 +176,12 @@ describe('a PDF', () => {
       ['Pump manual > Cooling', 2],
       ['Pump manual > Heating', 3],
     ]);
+  });
+
+  it('keeps a serial number that goes up with each page', async () => {
+    const serials = ['Invoice 1001', 'Invoice 1002', 'Invoice 1003'];
+    const text = await textOf(...serials.map((serial) => [at(50, 780, serial), ...lines(50, 500, LEFT)]));
+    expect(text.match(/Invoice \d+/g)).toEqual(serials);
   });
 
   it('takes headings from its bookmarks, and a title from its properties', async () => {

@@ -11,6 +11,7 @@ import { bookmarksOf, headingLevels, printedTitle } from './headings.ts';
 import { arrange } from './layout.ts';
 import { dropRunningLines } from './margins.ts';
 import { readPage, type Page } from './page.ts';
+import { mendPageBreaks } from './page-breaks.ts';
 import { paragraphsOf } from './paragraphs.ts';
 import { usual, usualSize } from './spans.ts';
 import { unwrapper } from './wrapping.ts';
@@ -45,6 +46,7 @@ async function readOpened(pdf: PDFDocumentProxy, bytes: Uint8Array): Promise<Rea
   );
   const blank = pages.filter((_, at) => contents[at]?.length === 0);
   if (blank.length === pages.length) throw await whyNoText(pdf, pages, bytes);
+  mendPageBreaks(contents, unwrap);
 
   const paragraphs = contents.map((content) => content.filter((item) => item.kind === 'paragraph'));
   const levels = headingLevels(paragraphs, await bookmarksOf(pdf), body);
