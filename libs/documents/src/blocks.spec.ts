@@ -65,4 +65,31 @@ describe('gridBlocks', () => {
   ])('takes the header of %j to be %j', (rows, header) => {
     expect(blocksOf(...rows)).toMatchObject([{ header }]);
   });
+
+  it.each([
+    [
+      'below a note as wide as the table',
+      'Prices,,As of May|Part,Name,Price|X,Bolt,4|Y,Nut,5',
+      'Part,Name,Price',
+    ],
+    ['below a note and an empty row', 'Report,Sales||Part,Price|X,4|Y,5', 'Part,Price'],
+    ['below a labelled date', 'Date:,2026-05-01|Part,Price|X,4|Y,5', 'Part,Price'],
+    [
+      'between sparse notes and sparse rows',
+      ',a,,,b|,c|No,Set,Code,Name,Use|A,Sex|,,M,Male|,,F,Female|,,X,Other',
+      'No,Set,Code,Name,Use',
+    ],
+    ['when the last column has no name', 'Part,Count|X,4,old|Y,5,new|Z,6,new', 'Part,Count'],
+    ['when a middle column has no name', 'Name,,Role|Ann,Lee,Chief|Bo,Ito,Cook', 'Name,,Role'],
+    ['above an empty row and rows of words', 'Part,Bin||W,top|X,low|Y,5|Z,6', 'Part,Bin'],
+    ['above an empty row and a missing value', 'Part,Price||X,n/a|Y,5|Z,6', 'Part,Price'],
+    [
+      'in two tiers',
+      'Site,Q1,,Q2,,Note|,Plan,Done,Plan,Done|Kobe,1,2,3,4,x|Nara,5,6,7,8,y',
+      'Site,Q1 Plan,Q1 Done,Q2 Plan,Q2 Done,Note',
+    ],
+  ])('finds the header %s', (_, rows, header) => {
+    const tables = blocksOf(...rows.split('|')).filter((block) => block.kind === 'table');
+    expect(tables.map((table) => table.header.join())).toEqual([header]);
+  });
 });

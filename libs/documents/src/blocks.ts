@@ -20,8 +20,9 @@ export type Block =
   /** All that follows is there. Headings carry on across pages, and end with their slide or sheet. */
   | ({ kind: 'place' } & Place);
 
+/** Also without soft hyphens, which show nothing and would split a word for search. */
 export function oneLine(text: string): string {
-  return normalizeText(text).replace(/\s+/g, ' ').trim();
+  return normalizeText(text).replaceAll('\u00ad', '').replace(/\s+/g, ' ').trim();
 }
 
 /** A row of a Markdown table. */

@@ -8,7 +8,7 @@ const CONTROLS = /[\0-\x06\x0e-\x1a\x1c-\x1f]+/g;
 const MOST_CONTROLS = 0.02;
 
 /** What shifts ISO-2022-JP, whose bytes are all ASCII, into Japanese. */
-const JIS_SHIFT = '\x1b$B';
+export const JIS_SHIFT = '\x1b$B';
 
 function decode(bytes: Uint8Array, encoding: string): string {
   try {

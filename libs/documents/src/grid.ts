@@ -1,4 +1,14 @@
 import { type Block, oneLine } from './blocks.ts';
+import {
+  filledIn,
+  firstTableRow,
+  headedColumns,
+  isData,
+  isFigure,
+  isLabel,
+  type Row,
+  withGroups,
+} from './header.ts';
 
 export interface GridRow {
   /** As the sheet shows it, counted from 1. */
@@ -7,17 +17,8 @@ export interface GridRow {
   cells: readonly (string | undefined)[];
 }
 
-/** The header is looked for among this many rows that hold something. */
-const SAMPLE = 40;
-const YEAR = /^(?:19|20)\d\d$/;
-const NUMBER = /^[-+]?[\d.,]+$/;
-
-function upperQuartile(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * 0.75)] ?? 0;
-}
-
 /** Without empty rows and columns, and with each row ending at its last value. */
-function compact(grid: readonly GridRow[]): { number: number; cells: string[] }[] {
+function compact(grid: readonly GridRow[]): Row[] {
   const used = new Set<number>();
   for (const { cells } of grid) cells.forEach((cell, column) => cell?.trim() && used.add(column));
   const places = new Map([...used].sort((a, b) => a - b).map((column, place) => [column, place]));
@@ -30,32 +31,34 @@ function compact(grid: readonly GridRow[]): { number: number; cells: string[] }[
   });
 }
 
-/** The first row that is about as full and as wide as the usual one. A title or a note above it is neither. */
-function firstTableRow(rows: string[][]): number {
-  const filled = rows.map((cells) => cells.filter(Boolean).length);
-  const [usual, usualWidth] = [upperQuartile(filled), upperQuartile(rows.map((cells) => cells.length))];
-  const least = Math.min(2, Math.max(...filled));
-  return rows.findIndex((cells, at) => {
-    const count = filled[at] ?? 0;
-    // The corner above a column of row labels is often empty.
-    const withCorner = !cells[0] && cells.length === usualWidth ? count + 1 : count;
-    return withCorner >= least && withCorner * 2 > usual && (count >= usual || cells.length >= usualWidth);
+/** Another table starts after an empty row and perhaps a title, with names above figures where there were none. */
+function tablesIn(rows: Row[]): Row[][] {
+  const starts = [0];
+  let figures = new Set<number>();
+  let dataRows = 0;
+  let afterGap: number | undefined;
+  rows.forEach(({ number, cells }, at) => {
+    if (at > 0 && rows[at - 1]?.number !== number - 1) afterGap ??= at;
+    if (filledIn(cells) < 2) return;
+    const mayStart = afterGap !== undefined && dataRows > 1 && rows[at + 1]?.number === number + 1;
+    if (mayStart && headedColumns(rows, at).some((column) => !figures.has(column))) {
+      starts.push(afterGap ?? at);
+      [figures, dataRows] = [new Set(), 0];
+    } else if (!isLabel(cells.find(Boolean)) && cells.some(isFigure)) {
+      cells.forEach((cell, column) => isFigure(cell) && figures.add(column));
+      dataRows++;
+    }
+    afterGap = undefined;
   });
+  return starts.map((start, at) => rows.slice(start, starts[at + 1]));
 }
 
-/** Columns are often named by years, and now and then by other numbers, but then the first column is not. */
-export function isData(cells: string[]): boolean {
-  const isNumber = (cell: string): boolean => NUMBER.test(cell) && !YEAR.test(cell);
-  return isNumber(cells[0] ?? '') || cells.some((cell) => isNumber(cell) && /[.,]/.test(cell));
-}
-
-/** A sheet's cells as a table under its header, after a paragraph for each title or note above that. */
-export function gridBlocks(grid: readonly GridRow[]): Block[] {
-  const rows = compact(grid);
-  const at = Math.max(0, firstTableRow(rows.slice(0, SAMPLE).map(({ cells }) => cells)));
-  const first = rows[at]?.cells;
+function blocksOf(rows: Row[]): Block[] {
+  const at = firstTableRow(rows);
+  const [above, first] = [rows[at - 1], rows[at]];
   if (!first) return [];
-  const header = isData(first) || at === rows.length - 1 ? [] : first;
+  const groups = above?.number === first.number - 1 ? above.cells : [];
+  const header = isData(first.cells) || at === rows.length - 1 ? [] : withGroups(first.cells, groups);
   const body = rows.slice(header.length > 0 ? at + 1 : at);
   return [
     ...rows.slice(0, at).map(({ cells }): Block => ({ kind: 'paragraph', text: oneLine(cells.join(' ')) })),
@@ -66,4 +69,9 @@ export function gridBlocks(grid: readonly GridRow[]): Block[] {
       rowNumbers: body.map(({ number }) => number),
     },
   ];
+}
+
+/** A sheet's cells as tables under their headers, each after a paragraph for every title or note above it. */
+export function gridBlocks(grid: readonly GridRow[]): Block[] {
+  return tablesIn(compact(grid)).flatMap((rows) => blocksOf(compact(rows)));
 }

@@ -99,7 +99,7 @@ describe('decoding', () => {
     });
   });
 
-  it.each(['', ' \n\u3000', '\uFEFF\0', '---\ntitle: Only\n---\n'])('refuses %j as empty', async (text) => {
+  it.each(['', ' \n\u3000', '\uFEFF\0'])('refuses %j as empty', async (text) => {
     await expect(read(text, 'a.md')).rejects.toMatchObject({ code: 'empty_document' });
   });
 });

@@ -1,4 +1,5 @@
 import { type Block, oneLine } from '../blocks.ts';
+import { spellFormulas } from './formulas.ts';
 import { tableBlocks } from './table.ts';
 import {
   attribute,
@@ -15,9 +16,12 @@ import {
 } from './tree.ts';
 
 const NO_TEXT =
-  /^(?:annotation|audio|canvas|head|iframe|noembed|noframes|r[pt]|script|select|style|svg|template|video)$/;
-/** Marks for the mouse that documentation generators put in headings and code. */
-const CONTROL = /(?:^|\s)(?:anchorjs-link|hash-link|header-anchor|headerlink|linenos|mw-editsection)(?:\s|$)/;
+  /^(?:audio|canvas|head|iframe|noembed|noframes|r[pt]|script|select|style|svg|template|video)$/;
+/** Marks for the mouse that documentation generators put in headings and code, and KaTeX's drawn copy of a formula. */
+const CONTROL =
+  /(?:^|\s)(?:anchorjs-link|hash-link|header-anchor|headerlink|katex-html|linenos|mw-editsection)(?:\s|$)/;
+/** Japanese has no spaces, so a line break in the source may fall inside a word. */
+const WRAPPED_JAPANESE = /(?<=[、-ヿ一-鿿])\n[ \t]*(?=[、-ヿ一-鿿])/g;
 
 function holdsNoText(element: Element): boolean {
   return NO_TEXT.test(element.tagName) || CONTROL.test(attribute(element, 'class') ?? '');
@@ -72,7 +76,7 @@ export function blocksIn(roots: readonly Node[]): Block[] {
   }
 
   function visit(node: Node): void {
-    if ('value' in node) inline.push(node.value.replace(/\s+/g, ' '));
+    if ('value' in node) inline.push(node.value.replace(WRAPPED_JAPANESE, '').replace(/\s+/g, ' '));
     else if (node.nodeName === 'br') inline.push('\n');
     else if (isElement(node) && node.tagName === 'img') pictures.push(attribute(node, 'alt') ?? '');
     else if (isElement(node) && isBlock(node)) {
@@ -86,6 +90,7 @@ export function blocksIn(roots: readonly Node[]): Block[] {
   }
 
   for (const root of roots) {
+    spellFormulas(root);
     removeAll(root, holdsNoText);
     visit(root);
     endParagraph();

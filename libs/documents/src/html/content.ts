@@ -29,15 +29,17 @@ function isHidden(element: Element): boolean {
   const hides =
     (hidden !== undefined && hidden !== 'until-found') ||
     /display:\s*none/.test(attribute(element, 'style') ?? '');
-  return hides && attribute(element, 'role') !== 'tabpanel';
+  // MediaWiki hides a formula's text, and shows a picture of it.
+  const isFormula = element.childNodes.some(({ nodeName }) => nodeName === 'math');
+  return hides && !isFormula && attribute(element, 'role') !== 'tabpanel';
 }
 
 function isMain(element: Element): boolean {
   return element.tagName === 'main' || attribute(element, 'role') === 'main';
 }
 
-function holdsTitle(element: Element): boolean {
-  return findAll(element, ({ tagName }) => tagName === 'h1').length > 0;
+function holdsTitle(node: Node): boolean {
+  return findAll(node, ({ tagName }) => tagName === 'h1').length > 0;
 }
 
 /** The parts of a page that are its own, with menus, sidebars and footers taken out of the tree. */
@@ -64,7 +66,10 @@ export function contentOf(page: Node): Node[] {
   }
 
   const mains = findAll(page, isMain).filter((main) => sizeOf(main, sizes).characters > 0);
-  const roots = mains.length > 0 ? mains : [page];
+  const prose = mains.reduce((sum, main) => sum + sizeOf(main, sizes).characters, 0);
+  // Some pages mark only a banner or an introduction as their main part.
+  const isMisplaced = prose * 4 < whole && !mains.some(holdsTitle) && holdsTitle(page);
+  const roots = mains.length > 0 && !isMisplaced ? mains : [page];
   for (const root of roots) removeAll(root, isNavigation);
   return roots;
 }

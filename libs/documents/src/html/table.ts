@@ -1,5 +1,5 @@
 import { type Block, oneLine } from '../blocks.ts';
-import { isData } from '../grid.ts';
+import { isData, isLabel, withGroups } from '../header.ts';
 import { attribute, type Element, findAll, textOf } from './tree.ts';
 
 /** Merged cells may add this many cells for each real one, so that a small table can't unfold into a huge one. */
@@ -14,6 +14,12 @@ function spanOf(cell: Element, name: string): number {
   return Math.max(1, Number.parseInt(attribute(cell, name) ?? '') || 1);
 }
 
+/** What a cell says with only a picture, such as a tick. */
+function picturesIn(cell: Element): string {
+  const pictures = findAll(cell, ({ tagName }) => tagName === 'img');
+  return oneLine(pictures.map((picture) => attribute(picture, 'alt') ?? '').join(' '));
+}
+
 /** Each value under its own column. A cell that spans rows is repeated, so that each row stands alone. */
 function unfold(rows: Element[][]): string[][] {
   const grid = rows.map((): (string | undefined)[] => []);
@@ -22,7 +28,7 @@ function unfold(rows: Element[][]): string[][] {
     let column = 0;
     for (const cell of cells) {
       while (grid[row]?.[column] !== undefined) column++;
-      const text = oneLine(textOf(cell));
+      const text = oneLine(textOf(cell)) || picturesIn(cell);
       let [width, height] = [spanOf(cell, 'colspan'), Math.min(spanOf(cell, 'rowspan'), rows.length - row)];
       const cost = width * height + column * (height - 1) - 1;
       if (cost > fillers) [width, height] = [1, 1];
@@ -56,7 +62,7 @@ export function tableBlocks(table: Element): Block[] | undefined {
   let at = rows.findIndex((cells) => cells.length > 1);
   while (at + 2 < rows.length && isHead(rows[at]) && isHead(rows[at + 1]) && rows[at + 1]?.[1]) at++;
   const [first = [], firstCells] = [grid[at], rows[at]];
-  const isLabelled = firstCells?.[0]?.tagName === 'th' || /[:：]$/.test(first[0] ?? '');
+  const isLabelled = firstCells?.[0]?.tagName === 'th' || isLabel(first[0]);
   const hasHeader = isHead(firstCells) || (!isLabelled && !isData(first));
   const above = [
     ...findAll(table, ({ tagName }) => tagName === 'caption').map(textOf),
@@ -66,7 +72,7 @@ export function tableBlocks(table: Element): Block[] | undefined {
     ...above.map((text): Block => ({ kind: 'paragraph', text: oneLine(text) })),
     {
       kind: 'table',
-      header: hasHeader ? first : [],
+      header: hasHeader ? withGroups(first, grid[at - 1]) : [],
       rows: grid.slice(hasHeader ? at + 1 : at).filter((cells) => cells.some(Boolean)),
     },
   ];

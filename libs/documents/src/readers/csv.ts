@@ -1,6 +1,6 @@
 import { messageOf } from '@shirabe/contracts';
 import { type Options, parse } from 'csv-parse/sync';
-import { buildDocument } from '../blocks.ts';
+import { type Block, buildDocument } from '../blocks.ts';
 import { decodeText } from '../decode.ts';
 import type { Reader, Warning } from '../document.ts';
 import { gridBlocks } from '../grid.ts';
@@ -40,6 +40,24 @@ function recordsOf(text: string, delimiter: string): { records: string[][]; warn
   }
 }
 
+/** For each line that the blocks are written as, its line in the file. `starts` has those of the rows that hold something. */
+function linesOf(blocks: Block[], starts: number[]): number[] {
+  let taken = 0;
+  const take = (rows: number): number[] => starts.slice(taken, (taken += rows));
+  const lines = blocks.flatMap((block) => {
+    const first = starts[taken] ?? 1;
+    // A table opens with two lines even if it has no header, and a blank one follows each block.
+    const own =
+      block.kind === 'table'
+        ? [first, first].concat(
+            take(Math.min(block.header.length, 1) + block.rows.length).slice(-block.rows.length),
+          )
+        : take(1);
+    return own.concat(own.slice(-1));
+  });
+  return lines.slice(0, -1);
+}
+
 export const read: Reader = (bytes, { encoding, extension }) => {
   const source = decodeText(bytes, encoding);
   const [declaration = '', declared] = SEPARATOR_LINE.exec(source) ?? [];
@@ -55,14 +73,7 @@ export const read: Reader = (bytes, { encoding, extension }) => {
     next += 1 + countLineBreaks(cells.join(''));
     return { number: at + 1, line, cells };
   });
-  const document = buildDocument(gridBlocks(grid), { warnings });
-
-  // A row takes one line of the text. A title takes two with the blank one after it, and the header with its rule.
-  const lines = grid.filter(({ cells }) => cells.some((cell) => cell.trim())).map(({ line }) => line);
-  const body = lines.splice(lines.length - (document.sections[0]?.tables[0]?.rowNumbers?.length ?? 0));
-  const above = Array.from(
-    { length: countLineBreaks(document.text) + 1 - body.length },
-    (_, at) => lines[at >> 1] ?? body[0] ?? 1,
-  );
-  return { ...document, lines: above.concat(body) };
+  const blocks = gridBlocks(grid);
+  const starts = grid.filter(({ cells }) => cells.some((cell) => cell.trim())).map(({ line }) => line);
+  return { ...buildDocument(blocks, { warnings }), lines: linesOf(blocks, starts) };
 };

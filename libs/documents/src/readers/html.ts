@@ -8,10 +8,14 @@ import { findAll, parseHtml, textOf } from '../html/tree.ts';
 
 /** Browsers go on to honour a declaration that comes after the first kilobyte. */
 const DECLARED_WITHIN = 64 * 1024;
+const XHTML = /^\s*<\?xml|xmlns=["']http:\/\/www\.w3\.org\/1999\/xhtml/;
+/** XHTML may close these at once. To an HTML parser they would hold the rest of the page. */
+const SELF_CLOSED = /<(iframe|script|style|textarea|title)\b[^<>]*\/>/g;
 
 export const read: Reader = (bytes, { encoding }) => {
   const declared = sniffEncoding(bytes, { defaultEncoding: 'UTF-8', maxPrescanBytes: DECLARED_WITHIN });
-  const html = decodeText(bytes, declared === 'UTF-8' ? encoding : declared);
+  const source = decodeText(bytes, declared === 'UTF-8' ? encoding : declared);
+  const html = XHTML.test(source) ? source.replace(SELF_CLOSED, '<$1></$1>') : source;
   const page = parseHtml(html);
   const [head] = findAll(page, ({ tagName }) => tagName === 'head');
   const stated = oneLine(

@@ -4,7 +4,7 @@ import { messageOf, ShirabeError } from '@shirabe/contracts';
 import PostalMime, { type Address, type Email } from 'postal-mime';
 import { type Block, buildDocument, oneLine } from '../blocks.ts';
 import { clip } from '../cut.ts';
-import { decodeText, unknownEncoding } from '../decode.ts';
+import { decodeText, JIS_SHIFT, unknownEncoding } from '../decode.ts';
 import type { Reader } from '../document.ts';
 import { htmlBlocks } from '../html/blocks.ts';
 
@@ -38,21 +38,26 @@ async function parseMail(bytes: Uint8Array, encoding: string | undefined): Promi
   const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
   const saved = getBOMEncoding(bytes) ? asBytes(decodeText(bytes)) : Buffer.from(bytes).toString('latin1');
   // Classic Mac OS ends lines with CR alone.
-  const file = saved.includes('\n') ? saved : saved.replaceAll('\r', '\n');
+  const file = (saved.includes('\n') ? saved : saved.replaceAll('\r', '\n')).replace(/^[\r\n]+/, '');
   // Old mailers write a subject in the body's encoding, with no mark.
   const [head = ''] = file.split(/\r?\n\r?\n/, 1);
   const headBytes = Buffer.from(head, 'latin1');
-  const raw = isUtf8(headBytes)
-    ? file
-    : asBytes(decodeText(headBytes, CHARSET.exec(head)?.[1] ?? encoding)) + file.slice(head.length);
+  const raw =
+    isUtf8(headBytes) && !head.includes(JIS_SHIFT)
+      ? file
+      : asBytes(decodeText(headBytes, CHARSET.exec(head)?.[1] ?? encoding)) + file.slice(head.length);
 
-  const losses = ({ text = '', html = '' }: Email): number => (text + html).split('\uFFFD').length - 1;
+  const losses = ({ text = '', html = '' }: Email): number =>
+    (text + html).replaceAll(JIS_SHIFT, '\uFFFD').split('\uFFFD').length - 1;
   const mail = await parse(labelled(raw, 'utf-8'));
-  if (losses(mail) === 0 || losses(mail) === losses(await parse(raw))) return mail;
+  const isJis = [mail.text, mail.html].some((body) => body?.includes(JIS_SHIFT));
+  if (losses(mail) === 0 || (!isJis && losses(mail) === losses(await parse(raw)))) return mail;
   const charset = CHARSET.exec(mail.html ?? '')?.[1] ?? encoding;
   const again = charset ? await parse(labelled(raw, charset)) : mail;
   if (losses(again) < losses(mail)) return again;
-  throw unknownEncoding(`The message names no charset, and is not valid ${charset ?? 'utf-8'} text`);
+  throw unknownEncoding(
+    `The message names no charset, and is ${isJis ? 'iso-2022-jp' : `not valid ${charset ?? 'utf-8'}`} text`,
+  );
 }
 
 function written(addresses: (Address | undefined)[] = []): string {

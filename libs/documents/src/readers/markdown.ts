@@ -2,6 +2,7 @@ import { Metadata } from '@shirabe/contracts';
 import { parse } from 'yaml';
 import { oneLine } from '../blocks.ts';
 import { clip } from '../cut.ts';
+import { withoutDataUrls } from '../data-urls.ts';
 import { decodeText } from '../decode.ts';
 import { LONGEST_HEADING, type Reader } from '../document.ts';
 import { countLineBreaks, lineNumbers } from '../lines.ts';
@@ -23,14 +24,15 @@ function splitFrontMatter(source: string): { metadata: Metadata; block: string }
   const [block = '', yaml = ''] = FRONT_MATTER.exec(source) ?? [];
   try {
     const metadata = Metadata.parse(parse(yaml, asIsoText, { logLevel: 'error' }));
-    return { metadata, block };
+    // A page may say all that it has to say in its front matter.
+    return { metadata, block: source.slice(block.length).trim() ? block : '' };
   } catch {
     return { metadata: {}, block: '' };
   }
 }
 
 export const read: Reader = (bytes, { encoding }) => {
-  const source = decodeText(bytes, encoding);
+  const source = withoutDataUrls(decodeText(bytes, encoding));
   const { metadata, block } = splitFrontMatter(source);
   const text = source.slice(block.length);
   const outline = outlineOf(text, { html: true });

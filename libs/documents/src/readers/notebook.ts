@@ -3,6 +3,7 @@ import { describeIssues, messageOf, ShirabeError } from '@shirabe/contracts';
 import { cellsOf } from '@shirabe/language';
 import { z } from 'zod';
 import { type Block, buildDocument, headlineOf } from '../blocks.ts';
+import { withoutDataUrls } from '../data-urls.ts';
 import { decodeText, normalizeText } from '../decode.ts';
 import type { Reader } from '../document.ts';
 import { htmlBlocks } from '../html/blocks.ts';
@@ -14,7 +15,9 @@ const Output = z.object({
   text: Text,
   ename: Text,
   evalue: Text,
-  data: z.object({ 'text/plain': Text, 'text/markdown': Text, 'text/html': Text }).optional(),
+  data: z
+    .looseObject({ 'text/latex': Text, 'text/plain': Text, 'text/markdown': Text, 'text/html': Text })
+    .optional(),
 });
 
 /** `input`, `level` and `worksheets` are those of version 3. */
@@ -33,12 +36,11 @@ const Notebook = z.object({
   nbformat: z.int(),
 });
 
-const DATA_URL = /data:[\w/+.-]{1,60};base64,[\w+/=]+/g;
 /** What Python prints for a picture or a widget. */
 const PLACEHOLDER = /^\[?<[^\n]*>\]?\s*$/;
 
 function markdownBlocks(source: string): Block[] {
-  const text = normalizeText(source).replace(DATA_URL, '');
+  const text = withoutDataUrls(normalizeText(source));
   const { headings, fences, tables } = outlineOf(text, { html: true });
   const found = [
     ...headings.map(({ start, end, level, text: words }) => ({
@@ -76,12 +78,14 @@ function outputBlocks({ text, ename, evalue, data = {} }: z.infer<typeof Output>
   if (markdown) return markdownBlocks(markdown);
   // The plain form of a data frame leaves columns out.
   if (html && (html.includes('<table') || !plain || PLACEHOLDER.test(plain))) return htmlBlocks(html);
-  if (PLACEHOLDER.test(plain)) return [];
+  const standsIn = Object.keys(data).some((type) => type !== 'text/plain') || plain.includes(' at 0x');
+  if (standsIn && (!plain || PLACEHOLDER.test(plain)))
+    return [{ kind: 'paragraph', text: data['text/latex'] ?? '' }];
   // A progress bar draws itself over and over on one line.
   const lines = (ename ? `${ename}: ${evalue ?? ''}` : plain)
     .split(/\r?\n/)
     .map((line) => line.slice(line.trimEnd().lastIndexOf('\r') + 1));
-  return [{ kind: 'code', text: stripVTControlCharacters(lines.join('\n')).replace(DATA_URL, '') }];
+  return [{ kind: 'code', text: withoutDataUrls(stripVTControlCharacters(lines.join('\n'))) }];
 }
 
 function parseNotebook(text: string): z.infer<typeof Notebook> {
@@ -105,7 +109,7 @@ export const read: Reader = (bytes, { encoding }) => {
     ({ cell_type, input = '', source = input, level = 1, outputs }): Block[] => {
       if (cell_type === 'heading') return [{ kind: 'heading', level, text: source }];
       if (cell_type !== 'code') return markdownBlocks(source);
-      const code = source.replace(DATA_URL, '');
+      const code = withoutDataUrls(source);
       return [
         { kind: 'code', text: code, language: metadata.language_info?.name },
         ...outputs.flatMap(outputBlocks),

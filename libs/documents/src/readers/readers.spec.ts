@@ -47,6 +47,17 @@ describe('CSV', () => {
     expect(document.lines).toEqual([1, 1, 3, 3, 4, 7]);
   });
 
+  it('gives a second table its own header, rows and lines', async () => {
+    const csv = 'Part,Price\nX,4\n\nY,5\n\nStaff\nName,Role,Phone\nAnn,Chief,123\nBo,Cook,456';
+    const { text, sections, lines } = await read('a.csv', csv);
+    expect(text).toContain('| Y | 5 |\n\nStaff\n\n| Name | Role | Phone |\n| --- |');
+    expect(sections.map(({ tables }) => tables[0].rowNumbers)).toEqual([
+      [2, 4],
+      [8, 9],
+    ]);
+    expect(lines).toEqual([1, 1, 2, 4, 4, 6, 6, 7, 7, 8, 9]);
+  });
+
   it('lets no open quote swallow the rows after it', async () => {
     expect(await read('a.csv', 'Part,Note\nX-1,"open\nX-2,shut')).toMatchObject({
       text: expect.stringContaining('| X-2 | shut |'),
@@ -74,6 +85,43 @@ describe('HTML', () => {
       title: 'Pumps | Acme',
       text: '# Pumps\n\nThey move 10^3 litres of water an hour.',
     });
+  });
+
+  it.each([
+    [
+      'XHTML with an empty script',
+      '<?xml version="1.0"?><html><head><script src="a"/></head><p>Body</p></html>',
+      'Body',
+    ],
+    [
+      'a body outside its main element',
+      '<main>Hi</main><h1>Pumps</h1><p>They move water.',
+      'They move water.',
+    ],
+    ['wrapped Japanese and a soft hyphen', '<p>冷却ルー\n  プ cool&shy;ant', '冷却ループ coolant'],
+    ['a fraction', '<p>Add <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> cup', 'Add 1/2 cup'],
+    [
+      'a hidden formula',
+      '<p>So <span style="display:none"><math alttext="y^2"><mi>y</mi></math></span> grows',
+      'So y^2 grows',
+    ],
+    [
+      'a formula that is also drawn',
+      '<p>So <math><mi>y</mi></math><span class="katex-html">y</span> grows',
+      'So y grows',
+    ],
+    [
+      'a picture for a value',
+      '<table><tr><th>Plan<th>SSO<tr><td>Pro<td><img alt="Yes"></table>',
+      '| Pro | Yes |',
+    ],
+    [
+      'a header in two tiers',
+      '<table><tr><th colspan=2>Q1<th colspan=2>Q2<tr><th>In<th>Out<th>In<th>Out<tr><td>1<td>2<td>3<td>4</table>',
+      '| Q1 In | Q1 Out | Q2 In | Q2 Out |',
+    ],
+  ])('reads %s', async (_, page, text) => {
+    expect(await textOf('a.html', page)).toContain(text);
   });
 
   it('keeps lists, code, and merged cells under their columns', async () => {
@@ -177,6 +225,36 @@ describe('other formats', () => {
     },
   );
 
+  it("leaves Markdown's embedded pictures out, and keeps its lines", async () => {
+    const markdown = '![plan](data:image/png;base64,iVBORw0K)\nText';
+    expect(await read('a.md', markdown)).toMatchObject({ text: '![plan]()\nText', lines: [1, 2] });
+  });
+
+  it('reads Markdown that is all front matter', async () => {
+    expect(await read('a.md', '---\ntitle: Pumps\nsummary: They move water\n---\n')).toMatchObject({
+      title: 'Pumps',
+      text: expect.stringContaining('They move water'),
+    });
+  });
+
+  it("keeps a notebook's output that only looks like a picture's stand-in", async () => {
+    const outputs = [
+      { text: '<b>printed</b>' },
+      { data: { 'text/plain': '<Response [200]>' } },
+      { data: { 'text/plain': '<Math object>', 'text/latex': '$x$' } },
+      { data: { 'text/plain': '[<Line2D at 0x7f>]' } },
+    ];
+    const text = await textOf(
+      'a.ipynb',
+      JSON.stringify({ nbformat: 4, cells: [{ cell_type: 'code', outputs }], metadata: {} }),
+    );
+    expect(text.split(/[`\n]+/).filter(Boolean)).toEqual(['<b>printed</b>', '<Response [200]>', '$x$']);
+  });
+
+  it('reads a message that starts with an empty line', async () => {
+    expect(await textOf('a.eml', '\r\nSubject: Plan\r\n\r\nText')).toBe('# Plan\n\nText');
+  });
+
   it("reads reStructuredText's titles, code and tables", async () => {
     const rst = [
       '=====\nPumps\n=====\n\nCall :func:`~run`::\n\n  # fast\n  run()\n\nSizes\n-----\n',
@@ -250,10 +328,14 @@ describe('encodings', () => {
     expect(await textOf(name, bytes, 'shift_jis')).toContain('調べ');
   });
 
-  it('knows ISO-2022-JP from the ASCII that it passes for', async () => {
-    const bytes = Buffer.from('\x1b$BD4$Y\x1b(B');
-    await expect(read('a.txt', bytes)).rejects.toThrow('iso-2022-jp');
-    expect(await textOf('a.txt', bytes, 'iso-2022-jp')).toBe('調べ');
+  it.each([
+    ['a.txt', '', '調べ'],
+    ['body.eml', 'Subject: a\n\n', '# a\n\n調べ'],
+    ['subject.eml', 'Subject: ', '# 調べ'],
+  ])('knows ISO-2022-JP in %s from the ASCII that it passes for', async (name, before, text) => {
+    const bytes = Buffer.from(`${before}\x1b$BD4$Y\x1b(B`);
+    await expect(read(name, bytes)).rejects.toThrow('iso-2022-jp');
+    expect(await textOf(name, bytes, 'iso-2022-jp')).toBe(text);
   });
 
   it.each([

@@ -4,7 +4,8 @@ import type { Reader } from '../document.ts';
 import { outlineOf, sectionsOf } from '../outline.ts';
 import { tableAt } from '../rst/tables.ts';
 
-// The parsers on npm are abandoned or stop at Sphinx's directives, so this rewrites what matters as Markdown, line by line.
+// The parsers on npm are abandoned, stop at Sphinx's directives, or (tree-sitter-rst) see no tables and nothing inside
+// a directive. So this rewrites what matters as Markdown, line by line.
 
 const ADORNMENT = /^([!-/:-@[-`{-~])\1+$/;
 const CODE_DIRECTIVE = /^\s*\.\. (?:code|code-block|sourcecode)::/;

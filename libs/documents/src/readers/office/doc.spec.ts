@@ -14,8 +14,8 @@ const [TEXT, PROPERTIES] = [1024, 2048];
 const IN_TABLE = [0, 0, 0x16, 0x24, 1];
 const ROW_END = [...IN_TABLE, 0x17, 0x24, 1];
 
-/** The least that [MS-DOC] asks for: one piece of UTF-16 text, and one page of paragraph properties. */
-function doc(paragraphs: [text: string, properties: number[]][], flags = 0): Buffer {
+/** The least that [MS-DOC] asks for: one piece of UTF-16 text, and one page of paragraph properties. The last `footer` characters are a footer. */
+function doc(paragraphs: [text: string, properties: number[]][], flags = 0, footer = 0): Buffer {
   const [stream, table] = [Buffer.alloc(4096), Buffer.alloc(4096)];
   let end = TEXT;
   stream.writeUInt32LE(end, PROPERTIES);
@@ -27,9 +27,18 @@ function doc(paragraphs: [text: string, properties: number[]][], flags = 0): Buf
   });
   stream[PROPERTIES + 511] = paragraphs.length;
   const characters = (end - TEXT) / 2;
-  const header = { 0: 0xc1a5ec, 0xa: flags, 0x4c: characters, 0x102: 100, 0x106: 12 };
+  const header = {
+    0: 0xc1a5ec,
+    0xa: flags,
+    0x4c: characters - footer,
+    0x54: footer,
+    0xf2: 200,
+    0xf6: 44,
+    0x102: 100,
+    0x106: 12,
+  };
   for (const [at, value] of Object.entries(header)) stream.writeUInt32LE(value, Number(at));
-  const lists = { 0: 2, 1: 16, 9: characters, 15: TEXT, 108: PROPERTIES / 512 };
+  const lists = { 0: 2, 1: 16, 9: characters, 15: TEXT, 108: PROPERTIES / 512, 240: footer };
   for (const [at, value] of Object.entries(lists)) table.writeUInt32LE(value, Number(at));
   return compound({ WordDocument: stream, '0Table': table });
 }
@@ -48,6 +57,20 @@ describe('a Word 97–2003 document', () => {
       ]),
     );
     expect(text).toBe('# 概要\n\nSee figure 1.\n\n| Part |\n| --- |\n| Pump seal |');
+  });
+
+  it('keeps its footer', async () => {
+    const { text } = await read(
+      doc(
+        [
+          ['Body\r', [0, 0]],
+          ['Internal\r', [0, 0]],
+        ],
+        0,
+        9,
+      ),
+    );
+    expect(text).toBe('Body\n\nInternal');
   });
 
   it.each([

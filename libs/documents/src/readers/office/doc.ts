@@ -3,8 +3,9 @@ import BufferReader from 'word-extractor/lib/buffer-reader.js';
 import WordOleExtractor, { type WordDocument } from 'word-extractor/lib/word-ole-extractor.js';
 import { buildDocument, type Block } from '../../blocks.ts';
 import type { ReadDocument } from '../../document.ts';
-import { isData } from '../../grid.ts';
+import { isData } from '../../header.ts';
 import { paragraphEnds, type ParagraphEnd } from './doc-paragraphs.ts';
+import { runningBlocks } from './running.ts';
 import { asBuffer, corrupt, encrypted, expectKind } from './signature.ts';
 
 // Unicode's noncharacters, which no text holds, stand for the ends of paragraphs that the library would flatten.
@@ -88,5 +89,12 @@ export async function read(bytes: Uint8Array): Promise<ReadDocument> {
     document.getFootnotes(options),
     document.getEndnotes(options),
   ];
-  return buildDocument(stories.flatMap(blocksOf));
+  const running = blocksOf(document.getHeaders(options)).flatMap((block) =>
+    block.kind === 'table'
+      ? [block.header, ...block.rows].map((cells) => cells.join(' '))
+      : 'text' in block
+        ? block.text
+        : [],
+  );
+  return buildDocument([...stories.flatMap(blocksOf), ...runningBlocks(running)]);
 }

@@ -4,6 +4,7 @@ import type { ReadDocument } from '../../document.ts';
 import { htmlBlocks } from '../../html/blocks.ts';
 import { withArchive, type Opened } from './archive.ts';
 import { figureBlocks, textIn } from './drawing.ts';
+import { runningBlocks } from './running.ts';
 import { statedTitle } from './title.ts';
 import { plainMarkup, stylesOf } from './word-markup.ts';
 import { numberer } from './word-numbering.ts';
@@ -58,14 +59,13 @@ function withNotes(html: string): Block[] {
 /** What mammoth doesn't read: charts, SmartArt, and each header and footer once. */
 async function asides({ archive, links }: Opened): Promise<Block[]> {
   const figures: Block[][] = [];
-  const running = new Set<string>();
+  const running: string[] = [];
   for (const link of links) {
     figures.push(await figureBlocks(archive, link));
     if (/^(?:header|footer)$/.test(link.type) && archive.has(link.path))
-      running.add(textIn(await archive.xml(link.path)));
+      running.push(textIn(await archive.xml(link.path)));
   }
-  const worded = [...running].filter((text) => /\p{L}/u.test(text.replace(/page|of|ページ|頁/gi, '')));
-  return [...figures.flat(), ...worded.map((text): Block => ({ kind: 'paragraph', text }))];
+  return [...figures.flat(), ...runningBlocks(running)];
 }
 
 export function read(bytes: Uint8Array): Promise<ReadDocument> {

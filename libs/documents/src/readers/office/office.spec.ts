@@ -86,6 +86,14 @@ describe('a Word document', () => {
     expect(text).toBe('Limit 12 bar 以下[^1]\n\n[^1]: At rest.\n\nBoxed');
   });
 
+  it("keeps an equation's fraction, and text that is moved or in custom markup", async () => {
+    const part = (name: string, text: string): string =>
+      `<m:${name}><m:r><m:t>${text}</m:t></m:r></m:${name}>`;
+    const body = `<w:customXml w:element="a"><w:p><w:moveFrom>${run('Gone ')}</w:moveFrom><w:moveTo>${run('Add ')}</w:moveTo>
+      <m:oMath><m:f>${part('num', '1')}${part('den', '2')}</m:f></m:oMath></w:p></w:customXml>`;
+    expect((await readDocx(docx(body))).text).toBe('Add (1)/(2)');
+  });
+
   it('keeps each value of a table with merged cells under its column', async () => {
     const cell = (text: string, properties = ''): string =>
       `<w:tc><w:tcPr>${properties}</w:tcPr>${paragraph(text)}</w:tc>`;
@@ -109,6 +117,16 @@ describe('a presentation', () => {
     `<p:sp>${role && `<p:ph type="${role}"/>`}<a:xfrm><a:off x="0" y="${y}"/></a:xfrm>${words(text)}</p:sp>`;
   const slide = (...shapes: string[]): string => `<p:sld><p:spTree>${shapes.join('')}</p:spTree></p:sld>`;
   const frame = (xml: string): string => `<p:graphicFrame>${xml}</p:graphicFrame>`;
+
+  it('has its footer once', async () => {
+    const page = (text: string): [string, string] => ['slide', slide(shape('Internal', 'ftr'), shape(text))];
+    const file = office(
+      'ppt/presentation',
+      '<p:presentation><p:sldIdLst><p:sldId r:id="a"/><p:sldId r:id="b"/></p:sldIdLst></p:presentation>',
+      { a: page('One'), b: page('Two') },
+    );
+    expect((await readPptx(file)).text).toBe('One\n\nInternal\n\nTwo');
+  });
 
   it('is read in the order shown, with notes, groups, tables, charts and SmartArt', async () => {
     const table = `<a:tbl>${['Site', 'Osaka'].map((text) => `<a:tr><a:tc>${words(text)}</a:tc></a:tr>`).join('')}</a:tbl>`;

@@ -7,8 +7,8 @@ import { corrupt } from './signature.ts';
 import { statedTitle } from './title.ts';
 import { all, first, isOn, type XmlElement } from './xml.ts';
 
-/** Placeholders that say the same on every slide. */
-const RUNNING = new Set(['sldNum', 'dt', 'ftr', 'hdr', 'sldImg']);
+/** Placeholders that the program fills. */
+const AUTOMATIC = new Set(['sldNum', 'dt', 'sldImg']);
 /** Shapes whose tops are within about a line of each other are read as a row. In EMU, 12,700 to a point. */
 const ROW_HEIGHT = 200_000;
 
@@ -26,7 +26,7 @@ function shapesOf(group: XmlElement | undefined): XmlElement[] {
   return shapes
     .sort((a, b) => a.row - b.row || a.x - b.x)
     .flatMap(({ shape }) => (shape.name === 'grpSp' ? shapesOf(shape) : [shape]))
-    .filter((shape) => !RUNNING.has(roleOf(shape) ?? ''));
+    .filter((shape) => !AUTOMATIC.has(roleOf(shape) ?? ''));
 }
 
 function shapeText(shape: XmlElement): string {
@@ -69,13 +69,26 @@ async function shapeBlocks(archive: Archive, links: Link[], shape: XmlElement): 
   );
 }
 
-async function slideBlocks(archive: Archive, path: string): Promise<Block[]> {
-  const shapes = shapesOf(first(await archive.xml(path), 'spTree'));
+/** A header or footer is read only where it first appears. `seen` holds those so far. */
+async function slideBlocks(archive: Archive, path: string, seen: Set<string>): Promise<Block[]> {
+  function shapesOn(page: XmlElement | undefined): XmlElement[] {
+    const own: XmlElement[] = [];
+    const running: XmlElement[] = [];
+    for (const shape of shapesOf(first(page, 'spTree'))) {
+      if (!/^(?:ftr|hdr)$/.test(roleOf(shape) ?? '')) own.push(shape);
+      else if (!seen.has(textIn(shape))) {
+        seen.add(textIn(shape));
+        running.push(shape);
+      }
+    }
+    return own.concat(running);
+  }
+  const shapes = shapesOn(await archive.xml(path));
   const links = await archive.links(path);
   const title = shapes.find((shape) => /^(?:title|ctrTitle)$/.test(roleOf(shape) ?? ''));
   const parts: Block[][] = [[{ kind: 'heading', level: 1, text: textIn(title) }]];
   for (const shape of shapes) if (shape !== title) parts.push(await shapeBlocks(archive, links, shape));
-  const notes = shapesOf(first(await archive.linked(links, 'notesSlide'), 'spTree'));
+  const notes = shapesOn(await archive.linked(links, 'notesSlide'));
   return [...parts.flat(), ...notes.map((shape): Block => ({ kind: 'paragraph', text: textIn(shape) }))];
 }
 
@@ -85,10 +98,11 @@ export function read(bytes: Uint8Array): Promise<ReadDocument> {
     const listed = all(first(await archive.xml(main), 'sldIdLst'), 'sldId');
     checkPages(listed.length, 'slides');
     const slides: Block[][] = [];
+    const seen = new Set<string>();
     for (const [at, { attributes }] of listed.entries()) {
       const path = paths.get(attributes['r:id'] ?? '');
       if (!path) throw corrupt(`slide ${at + 1} is missing`);
-      slides.push([{ kind: 'place', slide: at + 1 }, ...(await slideBlocks(archive, path))]);
+      slides.push([{ kind: 'place', slide: at + 1 }, ...(await slideBlocks(archive, path, seen))]);
     }
     // The title in the properties is often that of the deck which this one was copied from.
     const cover = slides[0]?.find((block) => block.kind === 'heading')?.text;

@@ -5,6 +5,8 @@ declare module 'word-extractor/lib/word-ole-extractor.js' {
   export interface WordDocument {
     getBody: Story;
     getFootnotes: Story;
+    /** With the footers. */
+    getHeaders: Story;
     getEndnotes: Story;
     getTextboxes: Story;
   }

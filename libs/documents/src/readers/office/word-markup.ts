@@ -15,6 +15,19 @@ const BODY_OUTLINE_LEVEL = 9;
 const DEEPEST_INHERITANCE = 20;
 
 const UNWRAPPED = /<\/?(?:w:(?:fldSimple|ruby|rubyBase|dir|bdo)|m:(?![rt]\b)\w+)\b[^<>]*>/g;
+/** An equation's layout as signs, so that a half is not read as 12. */
+const SIGNS: Partial<Record<string, string>> = {
+  '<m:num>': '(',
+  '</m:num>': ')/',
+  '<m:den>': '(',
+  '</m:den>': ')',
+  '<m:sup>': '^(',
+  '</m:sup>': ')',
+  '<m:rad>': '√(',
+  '</m:rad>': ')',
+  '<m:d>': '(',
+  '</m:d>': ')',
+};
 const RENAMED = /(?<=<\/?)(?:w:rt|w:cr|w:ptab|m:r|m:t|v:oval)\b/g;
 /** Furigana go the way of deleted text. */
 const NEW_NAMES: Record<string, string> = {
@@ -78,7 +91,7 @@ function plainProperties(
 export function plainMarkup(xml: string, styles: Map<string | undefined, Style>, number: Numberer): string {
   return xml
     .replace(LOOKS, '')
-    .replace(UNWRAPPED, '')
+    .replace(UNWRAPPED, (tag) => (SIGNS[tag] ? `<w:r><w:t>${SIGNS[tag]}</w:t></w:r>` : ''))
     .replace(RENAMED, (name) => NEW_NAMES[name] ?? name)
     .replace(FORMER_PROPERTIES, '')
     .replace(PROPERTIES, (properties) => plainProperties(properties, styles, number));
