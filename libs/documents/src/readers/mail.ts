@@ -47,17 +47,14 @@ async function parseMail(bytes: Uint8Array, encoding: string | undefined): Promi
       ? file
       : asBytes(decodeText(headBytes, CHARSET.exec(head)?.[1] ?? encoding)) + file.slice(head.length);
 
-  const losses = ({ text = '', html = '' }: Email): number =>
-    (text + html).replaceAll(JIS_SHIFT, '\uFFFD').split('\uFFFD').length - 1;
-  const mail = await parse(labelled(raw, 'utf-8'));
-  const isJis = [mail.text, mail.html].some((body) => body?.includes(JIS_SHIFT));
-  if (losses(mail) === 0 || (!isJis && losses(mail) === losses(await parse(raw)))) return mail;
-  const charset = CHARSET.exec(mail.html ?? '')?.[1] ?? encoding;
-  const again = charset ? await parse(labelled(raw, charset)) : mail;
-  if (losses(again) < losses(mail)) return again;
-  throw unknownEncoding(
-    `The message names no charset, and is ${isJis ? 'iso-2022-jp' : `not valid ${charset ?? 'utf-8'}`} text`,
-  );
+  const charset = encoding ?? 'utf-8';
+  const typed = labelled(raw, charset);
+  const mail = await parse(typed);
+  const body = (mail.text ?? '') + (mail.html ?? '');
+  if (body.includes(JIS_SHIFT)) throw unknownEncoding('The message is iso-2022-jp text, and does not say so');
+  if (typed !== raw && body.includes('\uFFFD'))
+    throw unknownEncoding(`The message names no charset, and is not valid ${charset} text`);
+  return mail;
 }
 
 function written(addresses: (Address | undefined)[] = []): string {
