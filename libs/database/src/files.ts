@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { ShirabeError, type UploadedDocument } from '@shirabe/contracts';
 import { batches } from './batches.ts';
 import type { Database } from './tables.ts';
@@ -10,15 +11,28 @@ export interface StoredDocument {
   fields: UploadedDocument;
 }
 
-/** Stores one document's bytes for an upload. Until a RAG service takes the upload, nothing else refers to them. */
+/** A larger file is kept as several rows, as one statement would hold SQLite, and the event loop, for seconds. */
+export const FILE_PART_BYTES = 2 * 2 ** 20;
+
+/** The rows of a file after its first, which has its id. The id of a file in parts ends with their number. */
+export function laterParts(id: string): string[] {
+  const parts = Number(/\*(\d+)$/.exec(id)?.[1] ?? 1);
+  return Array.from({ length: parts - 1 }, (_, at) => `${id}/${at + 1}`);
+}
+
+/**
+ * Stores one document's bytes for an upload. Until a RAG service takes the upload, nothing else refers to them.
+ * Outside a transaction, other work goes on between the parts.
+ */
 export async function storeUpload(
   db: Database,
   upload: { id: string; position: number; fields: UploadedDocument; bytes: Uint8Array },
 ): Promise<void> {
   const { id, position, fields, bytes } = upload;
-  const file_id = randomUUID();
+  const parts = Math.ceil(bytes.length / FILE_PART_BYTES);
+  const file_id = parts > 1 ? `${randomUUID()}*${parts}` : randomUUID();
   const digest = createHash('sha256').update(bytes).digest('hex');
-  await db.insertInto('files').values({ id: file_id, bytes }).execute();
+  // This row goes first, so that whatever a crash leaves of the file can be found.
   await db
     .insertInto('uploads')
     .values({
@@ -30,6 +44,11 @@ export async function storeUpload(
       created_at: new Date().toISOString(),
     })
     .execute();
+  for (const [at, part] of [file_id, ...laterParts(file_id)].entries()) {
+    if (at > 0) await setImmediate();
+    const slice = bytes.subarray(at * FILE_PART_BYTES, (at + 1) * FILE_PART_BYTES);
+    await db.insertInto('files').values({ id: part, bytes: slice }).execute();
+  }
 }
 
 /** Hands an upload's files over to the caller, who must then keep or delete them. Call it in a transaction. */
@@ -63,11 +82,17 @@ export async function discardUpload(db: Database, id: string): Promise<void> {
 }
 
 export async function readFile(db: Database, id: string): Promise<Uint8Array> {
-  const file = await db.selectFrom('files').select('bytes').where('id', '=', id).executeTakeFirst();
-  if (!file) throw new ShirabeError('not_found', 'The file was just replaced or deleted. Ask for it again.');
-  return file.bytes;
+  const parts: Uint8Array[] = [];
+  for (const part of [id, ...laterParts(id)]) {
+    if (parts.length > 0) await setImmediate();
+    const row = await db.selectFrom('files').select('bytes').where('id', '=', part).executeTakeFirst();
+    if (!row) throw new ShirabeError('not_found', 'The file was just replaced or deleted. Ask for it again.');
+    parts.push(row.bytes);
+  }
+  return Buffer.concat(parts);
 }
 
 export async function deleteFiles(db: Database, ids: readonly string[]): Promise<void> {
-  for (const batch of batches(ids)) await db.deleteFrom('files').where('id', 'in', batch).execute();
+  for (const batch of batches(ids.flatMap((id) => [id, ...laterParts(id)])))
+    await db.deleteFrom('files').where('id', 'in', batch).execute();
 }

@@ -3,13 +3,39 @@ import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Injectable, StreamableFile } from '@nestjs/common';
 import { requireRole, type JobAccepted } from '@shirabe/contracts';
-import { batches, discardUpload, findCollection, readFile, storeUpload } from '@shirabe/database';
+import {
+  discardUpload,
+  FILE_PART_BYTES,
+  findCollection,
+  readFile,
+  storeUpload,
+  type Database,
+} from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import { create as contentDisposition } from 'content-disposition';
 import type { FastifyRequest } from 'fastify';
 import { renewed } from '../http/call.ts';
 import { Services } from '../services.ts';
-import { readUpload } from './upload.ts';
+import { readUpload, type Incoming } from './upload.ts';
+
+const DOCUMENTS_AT_ONCE = 100;
+
+/** Small documents share a transaction and a large one takes several, so that questions get their turn between. */
+async function storeAll(db: Database, id: string, documents: Incoming[]): Promise<void> {
+  const batch: (Incoming & { id: string; position: number })[] = [];
+  for (const [position, document] of documents.entries()) {
+    if (document.bytes.length > FILE_PART_BYTES) await storeUpload(db, { id, position, ...document });
+    else batch.push({ id, position, ...document });
+    const isFull =
+      batch.length === DOCUMENTS_AT_ONCE ||
+      batch.reduce((size, { bytes }) => size + bytes.length, 0) > FILE_PART_BYTES;
+    if (!isFull && position < documents.length - 1) continue;
+    await db.transaction().execute(async (trx) => {
+      for (const upload of batch.splice(0)) await storeUpload(trx, upload);
+    });
+    await setImmediate();
+  }
+}
 
 @Injectable()
 export class DocumentsService {
@@ -23,12 +49,7 @@ export class DocumentsService {
     const documents = await readUpload(request);
     const id = randomUUID();
     try {
-      for (const batch of batches([...documents.entries()], 100)) {
-        await db.transaction().execute(async (trx) => {
-          for (const [position, document] of batch) await storeUpload(trx, { id, position, ...document });
-        });
-        await setImmediate();
-      }
+      await storeAll(db, id, documents);
       return await this.services.inCollection('ingest', { collection, upload_id: id }, renewed(call));
     } finally {
       await discardUpload(db, id);

@@ -1,8 +1,19 @@
-import { batches, deleteFiles, type Database, type LeasedJob } from '@shirabe/database';
+import { setTimeout } from 'node:timers/promises';
+import {
+  batches,
+  deleteFiles,
+  isPostgres,
+  laterParts,
+  type Database,
+  type LeasedJob,
+} from '@shirabe/database';
 import { indexesOf } from '../indexes/records.ts';
 import { openKeywordIndex } from '../indexes/stores.ts';
 import { shelfCutoff } from '../ingestion/shelf.ts';
 import type { Rag } from '../rag.ts';
+
+/** FTS5 rewrites pages of its index in step with the rows that are deleted, within the same commit. */
+const PASSAGES_AT_ONCE = 32;
 
 /** Those that are due to be purged, counting the shelved ones whose time is up. */
 export async function retiredVersions(
@@ -45,24 +56,30 @@ export async function purgeRetired(rag: Rag, job: LeasedJob, collectionId: numbe
       .select(['id', 'text_hash'])
       .where('version_id', 'in', ids)
       .execute();
-    for (const batch of batches(passages, 200)) await purgePassages(rag, job, collectionId, batch);
+    for (const batch of batches(passages, PASSAGES_AT_ONCE)) {
+      const started = performance.now();
+      await purgePassages(rag, job, collectionId, batch);
+      // A question takes many turns of the event loop, and would wait for a batch at each of them.
+      if (!isPostgres(db)) await setTimeout(performance.now() - started, undefined, { signal: job.signal });
+    }
+
+    // A version that was shelved has handed its bytes on.
+    const heirs = await db
+      .selectFrom('versions')
+      .select('file_id')
+      .where(
+        'document_key',
+        'in',
+        versions.map(({ document_key }) => document_key),
+      )
+      .where('id', 'not in', ids)
+      .execute();
+    const kept = new Set(heirs.map(({ file_id }) => file_id));
+    const files = versions.map(({ file_id }) => file_id).filter((id) => !kept.has(id));
+    for (const part of files.flatMap(laterParts)) await job.commit((trx) => deleteFiles(trx, [part]));
     await job.commit(async (trx) => {
       await trx.deleteFrom('versions').where('id', 'in', ids).execute();
-      // A version that was shelved has handed its bytes on.
-      const heirs = await trx
-        .selectFrom('versions')
-        .select('file_id')
-        .where(
-          'document_key',
-          'in',
-          versions.map(({ document_key }) => document_key),
-        )
-        .execute();
-      const kept = new Set(heirs.map(({ file_id }) => file_id));
-      await deleteFiles(
-        trx,
-        versions.map(({ file_id }) => file_id).filter((id) => !kept.has(id)),
-      );
+      await deleteFiles(trx, files);
     });
   }
 }
