@@ -24,7 +24,7 @@ export async function waitForJobs(client: Client, ids: string[]): Promise<Job[]>
 
   try {
     let heardAt = Date.now();
-    for (let pause = 20; unended().length > 0; pause = Math.min(2 * pause, 200)) {
+    for (let pause = 20; unended().length > 0; pause = Math.min(1.3 * pause, 400)) {
       await setTimeout(pause, undefined, { signal: client.signal });
       try {
         for (const id of unended().filter((id, at) => at < POLLED || !jobs.has(id)))
