@@ -75,6 +75,8 @@ describe('with a host running', () => {
     file('one/docs/.secret.txt', 'Hidden.');
     file('one/docs/id_rsa', 'A key.');
     file('one/docs/logo.png', 'x');
+    file('one/docs/credentials.json', '{"readme": "A password."}');
+    file('one/docs/deploy.yaml', `readme: |\n  -----BEGIN ${'PRIVATE'} KEY-----\n  ${'A'.repeat(64)}\n`);
     file('two/docs/README.md', 'The third readme is about fans.');
     const [one, two] = [join(folder, 'one/docs'), join(folder, 'two/docs')];
 
@@ -83,6 +85,10 @@ describe('with a host running', () => {
       total: 2,
       unchanged: 0,
       skipped: [join(one, 'id_rsa'), join(one, 'logo.png')],
+      left_out: ['.secret.txt', 'credentials.json', 'id_rsa', 'deploy.yaml'].map((name) => ({
+        path: join(one, name),
+        reason: 'secret',
+      })),
     });
     expect(await json('add', 'docs', one)).toMatchObject({ created: false, total: 2, unchanged: 2 });
     expect(await shirabe(['add', 'docs', two], env)).toMatchObject({

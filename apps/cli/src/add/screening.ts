@@ -79,14 +79,19 @@ const KEY_FILE = /^\W*(?:BEGIN [A-Z\d ]*PRIVATE KEY|PuTTY-User-Key-File-\d)/;
 /** A manual may name the header. A key has its body after it, perhaps quoted in code or JSON. */
 const KEY_BODY =
   /^PRIVATE KEY(?: BLOCK)? ?-{4,5}(?:[\s"'`+,>#]|\\[nr]|[A-Z][\w-]+: [^\n]*\n)*[A-Za-z\d+/]{32}/;
+const KUBECONFIG_KEY = /^client-key-data"?: "?LS0t[A-Za-z\d+/]{32}/;
 const AROUND = 400;
 
 /** Why a file's bytes keep it out, if they do. */
 export function reasonIn(bytes: Buffer): 'secret' | 'lfs' | undefined {
   const start = bytes.toString('utf8', 0, AROUND);
   if (start.startsWith('version https://git-lfs.github.com/spec/') && bytes.length < 1024) return 'lfs';
-  if (KEY_FILE.test(start) || bytes.includes('client-key-data: LS0t')) return 'secret';
-  for (let at = bytes.indexOf('PRIVATE KEY'); at >= 0; at = bytes.indexOf('PRIVATE KEY', at + 1))
-    if (KEY_BODY.test(bytes.toString('latin1', at, at + AROUND))) return 'secret';
-  return undefined;
+  const holds = (marker: string, key: RegExp): boolean => {
+    for (let at = bytes.indexOf(marker); at >= 0; at = bytes.indexOf(marker, at + 1))
+      if (key.test(bytes.toString('latin1', at, at + AROUND))) return true;
+    return false;
+  };
+  const isKey =
+    KEY_FILE.test(start) || holds('PRIVATE KEY', KEY_BODY) || holds('client-key-data', KUBECONFIG_KEY);
+  return isKey ? 'secret' : undefined;
 }

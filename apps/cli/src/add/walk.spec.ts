@@ -140,6 +140,7 @@ test('a private key is found in any file, and a manual that names its header is 
   const holders = [
     plain,
     `Deploy with this:\r\n${String(locked).replaceAll('\n', '\r\n')}`,
+    `user:\n  client-key-data: ${btoa(plain)}`,
     JSON.stringify({ type: 'service_account', private_key: plain }),
     `tls:\n  key: |\n${plain.replace(/^/gm, '    ')}`,
   ];

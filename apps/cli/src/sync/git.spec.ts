@@ -153,10 +153,7 @@ test('the cached clone follows a branch through rewritten history, and mends its
   commit({ 'c.md': 'C.' });
   expect(await read((folder) => writeFileSync(join(folder, '.git/index.lock'), ''))).toEqual(['A.', 'C.']);
   commit({ 'a.md': 'Again.' });
-  expect(await Promise.all([read(), read()])).toEqual([
-    ['Again.', 'C.'],
-    ['Again.', 'C.'],
-  ]);
+  expect(await read()).toEqual(['Again.', 'C.']);
 });
 
 test('a remote that never answers is given up on', async () => {

@@ -1,5 +1,6 @@
 import type { Caller, JobFailure, Page, PageQuery, SourceChanges, SourceDocument } from '@shirabe/contracts';
 import { batches, readCursor, toPage, type CollectionRow, type Database } from '@shirabe/database';
+import { retireVersions } from '../ingestion/accept.ts';
 import { eraseDocuments } from './deletion.ts';
 import { documentAdmits } from './scope.ts';
 
@@ -19,10 +20,11 @@ function lastWrites(db: Database, { caller, collection, source }: SourceScope) {
     .where('versions.source', '=', source)
     .where('versions.state', '!=', 'retired')
     .where(documentAdmits(caller))
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom('versions as later')
+    .where((outer) =>
+      outer.not(
+        outer.exists(
+          outer
+            .selectFrom('versions as later')
             .select('later.id')
             .whereRef('later.document_key', '=', 'documents.key')
             .whereRef('later.sequence', '>', 'versions.sequence')
@@ -84,15 +86,7 @@ export async function deleteSourceDocuments(
     const others = new Set(
       beneath.flatMap((held) => (held.source === scope.source ? [] : held.document_key)),
     );
-    await trx
-      .updateTable('versions')
-      .set({ state: 'retired' })
-      .where(
-        'id',
-        'in',
-        shelved.map(({ id }) => id),
-      )
-      .execute();
+    await retireVersions(trx, shelved);
     const own = batch.map(({ key }) => key).filter((key) => !others.has(key));
     await eraseDocuments(trx, scope.collection.service, own);
   }

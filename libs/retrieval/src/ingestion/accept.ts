@@ -167,6 +167,11 @@ function fingerprintOf({ digest, fields }: Omit<StoredDocument, 'file_id'>): str
   return createHash('sha256').update(stableStringify(parts)).digest('hex');
 }
 
+export async function retireVersions(trx: Database, versions: readonly { id: number }[]): Promise<void> {
+  const ids = versions.map(({ id }) => id);
+  await trx.updateTable('versions').set({ state: 'retired' }).where('id', 'in', ids).execute();
+}
+
 /** Retires the documents' writes that are pending or shelved, as a later write or delete has been accepted. */
 export async function overtakeWrites(trx: Database, keys: readonly number[]): Promise<void> {
   const retire = trx.updateTable('versions').set({ state: 'retired' }).where('document_key', 'in', keys);

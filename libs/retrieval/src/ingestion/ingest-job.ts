@@ -4,6 +4,7 @@ import { unpinGroups } from '../documents/attributes.ts';
 import { indexVersions, loadCollection } from '../indexes/fill.ts';
 import { awaitModel } from '../indexes/await-model.ts';
 import type { Rag } from '../rag.ts';
+import { retireVersions } from './accept.ts';
 import { shelveWrites } from './shelf.ts';
 import { stageVersion, type PendingVersion } from './stage.ts';
 
@@ -72,11 +73,7 @@ async function dropUnchanged(
     same.map(({ held_id }) => held_id),
   );
   const ids = new Set(same.map(({ id }) => id));
-  await trx
-    .updateTable('versions')
-    .set({ state: 'retired' })
-    .where('id', 'in', [...ids])
-    .execute();
+  await retireVersions(trx, same);
   await recordProgress(trx, jobId, { unchanged: ids.size });
   return batch.filter(({ id }) => !ids.has(id));
 }

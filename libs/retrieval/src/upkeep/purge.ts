@@ -9,6 +9,7 @@ import {
 } from '@shirabe/database';
 import { indexesOf } from '../indexes/records.ts';
 import { openKeywordIndex } from '../indexes/stores.ts';
+import { retireVersions } from '../ingestion/accept.ts';
 import { shelfCutoff } from '../ingestion/shelf.ts';
 import type { Rag } from '../rag.ts';
 
@@ -38,15 +39,7 @@ export async function purgeRetired(rag: Rag, job: LeasedJob, collectionId: numbe
     const versions = await job.commit(async (trx) => {
       const due = await retiredVersions(trx, collectionId, 100);
       // From here on, no retry can take a shelved one back.
-      await trx
-        .updateTable('versions')
-        .set({ state: 'retired' })
-        .where(
-          'id',
-          'in',
-          due.map(({ id }) => id),
-        )
-        .execute();
+      await retireVersions(trx, due);
       return due;
     });
     if (versions.length === 0) return;
