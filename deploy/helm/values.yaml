@@ -62,7 +62,7 @@ defaults:
     readiness: { periodSeconds: 5, timeoutSeconds: 4, failureThreshold: 2 }
     liveness: { periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 6 }
   preStopSeconds: 5 # before SIGTERM, for load balancers to let go of the pod
-  drainSeconds: 30 # after it; the slowest service, router-agent, takes up to 20
+  drainSeconds: 30 # after it; router-agent takes up to 20
   env: {} # NAME: text or a reference, such as OTEL_* and LANGSMITH_*
   egress: [] # NetworkPolicy rules for addresses that the chart can't see
 
@@ -72,6 +72,7 @@ defaults:
 #     store: qdrant # or chroma, or database
 services:
   gateway:
+    drainSeconds: 130 # it sees its questions through, for up to config.answer.deadline_seconds
     resources:
       requests: { cpu: 100m, memory: 256Mi }
       limits: { memory: 2Gi }

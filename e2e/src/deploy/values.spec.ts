@@ -81,7 +81,7 @@ describeWith(tool('helm'), "the chart's values", () => {
     const { evaluator, gateway } = podsOf(objects);
     expect(evaluator.spec.terminationGracePeriodSeconds).toBe(30);
     expect(evaluator.spec.containers[0].env).toContainEqual({ name: 'LEVEL', value: 'own' });
-    expect(gateway.spec.terminationGracePeriodSeconds).toBe(35);
+    expect(gateway.spec.terminationGracePeriodSeconds).toBe(135);
     expect(gateway.spec.containers[0].env).toContainEqual({ name: 'LEVEL', value: 'all' });
     expect(gateway.spec.containers[0].lifecycle).toEqual({ preStop: { sleep: { seconds: 5 } } });
   });
