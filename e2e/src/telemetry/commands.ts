@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { freePort, scratchFolder } from '@shirabe/testing';
@@ -16,6 +16,7 @@ registerHooks({ load: (url, context, next) => (process.stderr.write(JSON.stringi
 /** `shirabe ask` with no server running: all five services live and die with the command. */
 export function commands() {
   const home = scratchFolder();
+  const copies = scratchFolder();
   const otlp = otlpCollector();
   const smith = langSmithCollector();
   const hanging = serve(() => undefined);
@@ -93,7 +94,7 @@ export function commands() {
     expect(attributesOf('check')['shirabe.check.supported']).toBe(1);
   });
 
-  test.each([
+  test.concurrent.each([
     ['is dead', async () => `http://127.0.0.1:${await freePort()}`],
     ['refuses', refusing],
     ['hangs', hanging],
@@ -101,7 +102,10 @@ export function commands() {
     'it answers and ends when the collector %s, with a few warnings and no key in them',
     async (_, address) => {
       const url = await address();
+      const own = mkdtempSync(join(copies, 'home-'));
+      cpSync(home, own, { recursive: true });
       const { log } = await ask({
+        SHIRABE_HOME: own,
         ...otlp.env(),
         ...smith.env(),
         OTEL_EXPORTER_OTLP_ENDPOINT: url,

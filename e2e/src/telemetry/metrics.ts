@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { openDatabase } from '@shirabe/database';
 import { describeWith, eventually, findProgram } from '@shirabe/testing';
 import { form } from '../harness/api.ts';
 import { services } from '../harness/deployment.ts';
@@ -124,33 +123,27 @@ export function metrics({ deployment, api, model }: Scene) {
     expect((await api.ask('When does the Osaka plant close?')).route.collections).toContain('layoffs');
     await api.expect(404, 'GET', '/layoffs');
 
-    const db = openDatabase({ databasePath: join(deployment.home, 'shirabe.db') });
-    const { id } = await db
-      .selectFrom('collections')
-      .select('id')
-      .where('name', '=', 'layoffs')
-      .executeTakeFirst();
-    const source = { collection_id: id, ref: '/srv/layoffs' };
-    await db
-      .insertInto('sources')
-      .values([
-        {
-          ...source,
-          name: 'layoffs-1',
-          last_success_at: '2026-01-01T00:00:00.000Z',
-          last_error: 'No layoffs folder.',
-        },
-        { ...source, name: 'layoffs-2', last_success_at: '2026-06-01T00:00:00.000Z', last_error: null },
-      ])
-      .execute();
-    await db.destroy();
+    async function source(name: string, ...reports: object[]) {
+      const path = `/v1/collections/layoffs/sources/layoffs-${name}`;
+      let summary = await api.expect(200, 'PUT', path, { ref: `/srv/layoffs/${name}` });
+      for (const report of reports)
+        summary = await api.expect(200, 'POST', `${path}/reports`, { due_in: 600, ...report });
+      return summary;
+    }
+    const { last_success_at } = await source('silent', { status: 'ok', due_in: 1 });
+    await source('retrying', { status: 'failed', error: 'No layoffs folder.' }, { status: 'syncing' });
+    await source('sound', { status: 'ok' });
+    await source('only-added');
 
-    const page = await pageOf('gateway');
-    expect(valueOf(page, 'sources{rag="research",status="failing"}')).toBe(1);
-    expect(valueOf(page, 'sources{rag="research",status="ok"}')).toBe(1);
-    expect(valueOf(page, 'sources{rag="development",status="failing"}')).toBe(0);
+    const page = await eventually(async () => {
+      const now = await pageOf('gateway');
+      for (const status of ['ok', 'failing', 'stopped'])
+        expect(valueOf(now, `sources{rag="research",status="${status}"}`)).toBe(1);
+      return now;
+    });
+    expect(valueOf(page, 'sources{rag="development"')).toBe(0);
     expect(valueOf(page, 'source_oldest_success_timestamp_seconds{rag="research"}')).toBe(
-      Date.UTC(2026, 0) / 1000,
+      Date.parse(last_success_at) / 1000,
     );
     expect(await everything()).not.toMatch(/layoffs|Osaka/i);
   });

@@ -7,7 +7,10 @@ import { gauge } from '@shirabe/telemetry';
 
 const isUp = gauge('database_up', 'Whether the database answered this scrape.', []);
 const jobs = gauge('jobs', 'Jobs that have not ended.', ['owner', 'kind', 'status']);
-const sources = gauge('sources', 'Sources, by whether their last sync failed.', ['rag', 'status']);
+const sources = gauge('sources', 'Sources that sync: ok, failing, or stopped once overdue.', [
+  'rag',
+  'status',
+]);
 const oldestSuccess = gauge(
   'source_oldest_success_timestamp_seconds',
   'The last success of the source that has gone longest without one.',
@@ -31,19 +34,21 @@ async function read(db: Database) {
     synced: await db
       .selectFrom('sources')
       .innerJoin('collections', 'collections.id', 'sources.collection_id')
-      .select(({ fn }) => [
-        'service as rag',
-        fn.countAll<number>().as('count'),
-        fn.count<number>('last_error').as('failing'),
-        fn.min('last_success_at').as('oldest'),
-      ])
+      .select(['service as rag', 'last_success_at', 'last_error', 'due_at'])
       .where('deleted_at', 'is', null)
-      .groupBy('service')
+      // What was only added is not expected to come again.
+      .where('status', '!=', 'added')
       .execute(),
   };
 }
 
 type Figures = Awaited<ReturnType<typeof read>>;
+
+/** A source that is syncing keeps its last outcome, so that an alert does not clear at each new try. */
+function statusOf({ due_at, last_error }: Figures['synced'][number]): string {
+  if (due_at !== null && Date.parse(due_at) <= Date.now()) return 'stopped';
+  return last_error === null ? 'ok' : 'failing';
+}
 
 function show({ services, backlog, synced }: Figures): void {
   // An autoscaler must be able to tell an empty queue from a missing figure.
@@ -53,9 +58,10 @@ function show({ services, backlog, synced }: Figures): void {
   }
   for (const { count, ...labels } of backlog) jobs.set(labels, count);
   for (const rag of services) {
-    const { count = 0, failing = 0, oldest } = synced.find((row) => row.rag === rag) ?? {};
-    sources.set({ rag, status: 'ok' }, count - failing);
-    sources.set({ rag, status: 'failing' }, failing);
+    const own = synced.filter((source) => source.rag === rag);
+    for (const status of ['ok', 'failing', 'stopped'])
+      sources.set({ rag, status }, own.filter((source) => statusOf(source) === status).length);
+    const oldest = own.flatMap(({ last_success_at }) => last_success_at ?? []).sort()[0];
     if (oldest) oldestSuccess.set({ rag }, Date.parse(oldest) / 1000);
   }
 }

@@ -5,6 +5,7 @@ import {
   defaultTextMapSetter,
   diag,
   DiagLogLevel,
+  logs,
   propagation,
   ROOT_CONTEXT,
   SpanKind,
@@ -94,7 +95,7 @@ export function startOtel(
     },
     close() {
       // `demo --serve` starts a second SDK in the same process.
-      for (const api of [trace, propagation, context]) api.disable();
+      for (const api of [trace, propagation, context, logs]) api.disable();
       return sdk.shutdown();
     },
   };

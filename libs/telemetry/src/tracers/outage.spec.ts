@@ -60,6 +60,7 @@ test.concurrent.each<[string, RequestListener]>([
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line).tracer);
+    expect(stderr).not.toContain('trace_id');
     expect(warned).toContain('LangSmith');
     expect(warned).toEqual([...new Set(warned)]);
   },

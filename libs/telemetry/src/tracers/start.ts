@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf, ShirabeError } from '@shirabe/contracts';
 import type { Log } from '../log.ts';
@@ -12,7 +13,8 @@ const COMPLAINT_CHARACTERS = 500;
 function complaints(log: Log, tracer: string): (...said: unknown[]) => void {
   let quietUntil = 0;
   let unlogged = 0;
-  return (...said) => {
+  // Bound here, or the line would take the ids of whichever question happened to start the batch.
+  return AsyncResource.bind((...said: unknown[]) => {
     if (Date.now() < quietUntil) {
       unlogged++;
       return;
@@ -21,7 +23,7 @@ function complaints(log: Log, tracer: string): (...said: unknown[]) => void {
     log.warn({ tracer, cause, unlogged }, "Traces may be lost. Check the tracer's address and key");
     quietUntil = Date.now() + COMPLAIN_EVERY_MS;
     unlogged = 0;
-  };
+  });
 }
 
 /** Loads and starts the tracers that the environment asks for. Undefined if there are none. */
