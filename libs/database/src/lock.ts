@@ -12,7 +12,7 @@ export function tryLock(path: string): (() => void) | undefined {
     return () => file.close();
   } catch (error) {
     file.close();
-    if (error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY') return undefined;
+    if ((error as { code?: string }).code === 'SQLITE_BUSY') return undefined;
     throw error;
   }
 }

@@ -16,7 +16,7 @@ export async function contentsOf(db: Database): Promise<Contents> {
     db
       .selectFrom('versions')
       .select((eb) => eb.fn.count<number>('document_key').distinct().as('count'))
-      .where('state', '!=', 'retired')
+      .where('state', 'in', ['current', 'pending'])
       .executeTakeFirstOrThrow(),
     db.selectFrom('runs').select(count).executeTakeFirstOrThrow(),
   ]);

@@ -51,7 +51,7 @@ async function* readRows(from: Database, table: string): AsyncGenerator<Row[]> {
 
 /** Rows that are already there stay. */
 export async function copyRows(from: Database, to: Database, table: string): Promise<void> {
-  const target = to.withTables<Record<string, Row>>();
+  const target = to.$extendTables<Record<string, Row>>();
   for await (const rows of readRows(from, table))
     await target
       .insertInto(table)
