@@ -3,10 +3,12 @@ import { Run, SearchReply } from '@shirabe/contracts';
 import type { z } from 'zod';
 import { byHalf, halfOf, Query, readLines, type Half } from './sets.ts';
 
-const [folder, collection] = process.argv.slice(2);
+const [folder, collection, only] = process.argv.slice(2);
 const { SHIRABE_URL: url, SHIRABE_KEY: key } = process.env;
 if (!folder || !collection || !url || !key) {
-  console.error('Usage: SHIRABE_URL=… SHIRABE_KEY=… node bench/src/questions.ts FOLDER COLLECTION');
+  console.error(
+    'Usage: SHIRABE_URL=… SHIRABE_KEY=… node bench/src/questions.ts FOLDER COLLECTION [--search-only]',
+  );
   console.error('FOLDER holds queries.jsonl, and its corpus.jsonl has been added to COLLECTION.');
   process.exit(2);
 }
@@ -34,25 +36,37 @@ function squeezed(text: string): string {
 type Measure = 'ndcg' | 'routed' | 'searched' | 'answered' | 'cited' | 'holds' | 'abstained';
 type Result = { half: Half; milliseconds: number } & Partial<Record<Measure, number>>;
 
-async function measure({ question, relevant, answers, answerable, answer_in_text }: Query): Promise<Result> {
-  const started = performance.now();
-  const run = await post('/v1/ask', { question }, Run);
-  const common = { half: halfOf(question), milliseconds: performance.now() - started };
-  if (!answerable || relevant.length === 0)
-    return { ...common, abstained: Number(run.status === 'abstained') };
-
-  const { hits } = await post(
+async function search({ question, relevant }: Query): Promise<{ ndcg: number }> {
+  const { hits, degraded } = await post(
     '/v1/search',
     { query: question, collections: [collection], k: 100 },
     SearchReply,
   );
-  const expected = answer_in_text ? answers.map(squeezed).filter(Boolean) : [];
+  const fault = degraded.find(({ code }) => code !== 'unsupported_language');
+  if (fault) throw new Error(fault.detail);
   return {
-    ...common,
     ndcg: ndcgAt10(
       hits.map(({ document_id }) => document_id),
       relevant,
     ),
+  };
+}
+
+async function measure(query: Query): Promise<Result | undefined> {
+  const { question, relevant, answers, answerable, answer_in_text } = query;
+  const hasAnswer = answerable && relevant.length > 0;
+  const started = performance.now();
+  const timed = () => ({ half: halfOf(question), milliseconds: performance.now() - started });
+  if (only === '--search-only') return hasAnswer ? { ...(await search(query)), ...timed() } : undefined;
+
+  const run = await post('/v1/ask', { question }, Run);
+  const common = timed();
+  if (!hasAnswer) return { ...common, abstained: Number(run.status === 'abstained') };
+
+  const expected = answer_in_text ? answers.map(squeezed).filter(Boolean) : [];
+  return {
+    ...common,
+    ...(await search(query)),
     routed: Number(run.route.collections[0] === collection),
     searched: run.route.collections.length,
     answered: Number(run.status === 'answered'),
@@ -65,7 +79,10 @@ async function measure({ question, relevant, answers, answerable, answer_in_text
 }
 
 const results: Result[] = [];
-for (const query of await readLines(join(folder, 'queries.jsonl'), Query)) results.push(await measure(query));
+for (const query of await readLines(join(folder, 'queries.jsonl'), Query)) {
+  const result = await measure(query);
+  if (result) results.push(result);
+}
 
 console.table(
   byHalf(results, (some) => {

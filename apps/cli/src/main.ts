@@ -56,3 +56,6 @@ try {
   else tell(`shirabe: ${process.env.SHIRABE_LOG === 'debug' ? inspect(error) : messageOf(error)}`);
   if (process.argv.includes('--json')) printJson({ error: toProblem(error) });
 }
+
+// Neither tracing SDK can call off its retries, which would keep the process alive long after its command.
+process.stdout.write('', () => setTimeout(() => process.exit(), 100).unref());

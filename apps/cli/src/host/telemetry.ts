@@ -1,4 +1,3 @@
-import { pathToFileURL } from 'node:url';
 import type { Settings } from '@shirabe/contracts';
 import type { RunningService } from '@shirabe/messaging';
 import { startTracers, type Log } from '@shirabe/telemetry';
@@ -20,14 +19,7 @@ export function secretsIn(settings: Settings): (string | undefined)[] {
   ];
 }
 
-/** Neither SDK can call off its retries, which would keep the process alive long after its command has ended. */
-function exitAfterCommand(): void {
-  // The command is the entry module's top-level await, so importing that module again waits for it.
-  const command = import(pathToFileURL(process.argv[1] ?? '').href);
-  void command.then(() => process.stdout.write('', () => process.exit()));
-}
-
 export async function startTracing(name: string, log: Log): Promise<RunningService> {
   const tracers = await startTracers({ name, version }, log);
-  return { close: async () => tracers?.close().then(exitAfterCommand) };
+  return { close: async () => tracers?.close() };
 }
