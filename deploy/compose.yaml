@@ -46,6 +46,7 @@ services:
     build: ..
     pull_policy: build
     command: [serve, gateway]
+    stop_grace_period: 130s
     ports: ['127.0.0.1:8700:8700']
     environment:
       <<: *environment

@@ -30,6 +30,12 @@ defaults:
   autoscaling:
     enabled: true
 
+# These have requests of their own, which the defaults don't replace.
+services:
+  gateway: { resources: { requests: { cpu: 500m, memory: 512Mi } } }
+  router-agent: { resources: { requests: { memory: 512Mi } } }
+  evaluator: { resources: { requests: { cpu: 500m } } }
+
 ingress:
   enabled: true
   className: nginx

@@ -47,7 +47,7 @@ defaults:
   replicas: 1 # ignored under autoscaling
   resources:
     requests: { cpu: 250m, memory: 512Mi }
-    limits: { memory: 4Gi }
+    limits: { memory: 6Gi } # a RAG service may run two parsers of up to 2 GB
   autoscaling:
     enabled: false
     minReplicas: 2
@@ -162,7 +162,6 @@ ingress:
   paths:
     - { path: /, pathType: Exact }
     - { path: /v1, pathType: Prefix }
-    - { path: /mcp, pathType: Prefix }
     - { path: /docs, pathType: Prefix }
     - { path: /openapi.json, pathType: ImplementationSpecific }
   # Streams and uploads, in ingress-nginx's words. Add another controller's here.

@@ -33,6 +33,8 @@ export interface GatewayOptions {
   drainMs?: number;
 }
 
+const RECEIVE_MS = 900_000;
+
 function createAdapter({ adminKey, probes, log, overload }: GatewayOptions): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: limits.requestBytes,
@@ -40,6 +42,8 @@ function createAdapter({ adminKey, probes, log, overload }: GatewayOptions): Fas
     routerOptions: { maxParamLength: 16_384 },
     frameworkErrors: sendProblem,
     clientErrorHandler: refuseConnection,
+    // For receiving a request. An upload that stalls would otherwise hold its share of memory for good.
+    requestTimeout: RECEIVE_MS,
     return503OnClosing: false,
   });
   const fastify = adapter.getInstance();

@@ -56,7 +56,7 @@ spec:
   concurrencyPolicy: Forbid
   jobTemplate:
     spec:
-      backoffLimit: 1
+      backoffLimit: 0 # the schedule tries again
       activeDeadlineSeconds: {{ int $sync.deadlineSeconds }}
       template: {{- include "shirabe.pod" (dict "root" $ "component" $component "pod" .pod "spec" (dict "restartPolicy" "Never") "container" $container "args" $args "env" $env "files" (pick . "sshKey" "knownHosts" "ca") "volumes" $volumes) | nindent 8 }}
 {{- end }}

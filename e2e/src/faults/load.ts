@@ -5,13 +5,14 @@ import { documentPath, serverSentEvents, type Api } from '../harness/api.ts';
 import { QUESTION, RETRIES } from '../suite/corpus.ts';
 
 /** Clients that ask, stream, search and upload without a break. None of them tries anything twice. */
-export function startLoad(api: Api) {
+export function startLoad(api: Api, { mayDegrade = false } = {}) {
   const failures = [];
   const acknowledged = [];
   const rounds = { ask: 0, stream: 0, search: 0, upload: 0 };
   let isOver = false;
 
-  const answered = { status: 'answered', answer: RETRIES, degraded: [] };
+  const whole = mayDegrade ? {} : { degraded: [] };
+  const answered = { status: 'answered', answer: RETRIES, ...whole };
   const clients = {
     ask: async () => expect(await api.ask(QUESTION)).toMatchObject(answered),
     async stream() {
@@ -24,7 +25,7 @@ export function startLoad(api: Api) {
     search: async () =>
       expect(await api.search('aerogel barrier', { k: 1 })).toMatchObject({
         hits: [{ document_id: 'barriers' }],
-        degraded: [],
+        ...whole,
       }),
     async upload() {
       const collection = rounds.upload % 2 === 0 ? 'research' : 'development';

@@ -59,6 +59,7 @@ export function outages(deployment: Deployment) {
   test.each(stores)(
     'while %s is down, answers and uploads go on by keyword and say so, and it catches up after',
     async (store, collection, question) => {
+      const load = startLoad(api, { mayDegrade: true });
       await deployment.servers[store].pause();
       const degraded = [{ component: 'vector_store', detail: expect.stringMatching(new RegExp(store, 'i')) }];
       expect(await api.ask(question)).toMatchObject({ status: 'answered', degraded });
@@ -70,6 +71,8 @@ export function outages(deployment: Deployment) {
 
       await deployment.servers[store].resume();
       await eventually(async () => expect(await byMeaning(collection)).toMatchObject(whole));
+      expect(await load.stop()).toEqual([]);
+      await load.expectNothingLost();
     },
     120_000,
   );

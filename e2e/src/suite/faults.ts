@@ -1,5 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import type { Deployment } from '../harness/deployment.ts';
+import { openPostgres } from '@shirabe/database';
+import { connectVectorServer } from '@shirabe/retrieval';
 import { eventually } from '@shirabe/testing';
 
 export function faults(deployment: Deployment) {
@@ -29,11 +31,39 @@ export function faults(deployment: Deployment) {
       await eventually(async () => expect((await api.get(`/v1/jobs/${id}`)).status).not.toBe('queued'));
       expect((await deployment.stop('research-rag')).code).toBe(0);
       await deployment.resume('research-rag');
+      expect((await api.ask('Which barrier stopped thermal runaway?')).status).toBe('answered');
       expect(await api.finished(id)).toMatchObject({ completed: 1, failures: [] });
       await api.expect(204, 'DELETE', '/v1/collections/long');
     }, 120_000);
 
-    if (deployment.mode === 'one process') return;
+    if (deployment.mode !== 'cluster') return;
+
+    test('deleting a document removes it from every table of PostgreSQL, and from Chroma', async () => {
+      const db = openPostgres(deployment.env.SHIRABE_DATABASE_URL);
+      async function traces() {
+        const found = [];
+        for (const { name } of await db.introspection.getTables()) {
+          const rows = await db.selectFrom(name).selectAll().execute();
+          if (rows.flatMap(Object.values).some((value) => String(value).includes('quokka'))) found.push(name);
+        }
+        const { name } = await db
+          .selectFrom('indexes')
+          .select('name')
+          .where('kind', '=', 'vector')
+          .orderBy('id', 'desc')
+          .executeTakeFirst();
+        const chroma = await connectVectorServer({ chroma: { url: deployment.env.SHIRABE_CHROMA_URL } });
+        return (await chroma.open(name).count()) > 0 ? [...found, 'Chroma'] : found;
+      }
+      await api.collection('vault', { service: 'development' });
+      await api.add('vault', [{ id: 'phrase', text: 'The vault passphrase is quokka.' }]);
+      expect((await api.ask('What is the vault passphrase?')).answer).toContain('quokka');
+      expect(await traces()).toEqual(expect.arrayContaining(['files', 'runs', 'checkpoints', 'Chroma']));
+
+      await api.expect(204, 'DELETE', '/v1/collections/vault/documents/phrase');
+      await eventually(async () => expect(await traces()).toEqual([]));
+      await db.destroy();
+    });
 
     test('every service answers the probes', async () => {
       for (const path of ['/healthz', '/readyz', '/metrics']) {

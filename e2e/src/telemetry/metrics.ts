@@ -133,11 +133,12 @@ export function metrics({ deployment, api, model }: Scene) {
     const { last_success_at } = await source('silent', { status: 'ok', due_in: 1 });
     await source('retrying', { status: 'failed', error: 'No layoffs folder.' }, { status: 'syncing' });
     await source('sound', { status: 'ok' });
+    await source('with-a-scan', { status: 'partial', error: 'One file failed.' });
     await source('only-added');
 
     const page = await eventually(async () => {
       const now = await pageOf('gateway');
-      for (const status of ['ok', 'failing', 'stopped'])
+      for (const status of ['ok', 'partial', 'failing', 'stopped'])
         expect(valueOf(now, `sources{rag="research",status="${status}"}`)).toBe(1);
       return now;
     });

@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { ShirabeError, type UploadedDocument } from '@shirabe/contracts';
 import { batches } from './batches.ts';
@@ -63,33 +64,45 @@ export async function takeUpload(trx: Database, id: string): Promise<StoredDocum
     }));
 }
 
-const ABANDONED_AFTER_MS = 3_600_000;
-
-/** Deletes an upload that was refused, along with any that a crash left behind. */
+/** Deletes an upload that was refused. */
 export async function discardUpload(db: Database, id: string): Promise<void> {
-  const abandoned = new Date(Date.now() - ABANDONED_AFTER_MS).toISOString();
   await db.transaction().execute(async (trx) => {
-    const rows = await trx
-      .deleteFrom('uploads')
-      .where((eb) => eb('id', '=', id).or('created_at', '<', abandoned))
-      .returning('file_id')
-      .execute();
     await deleteFiles(
       trx,
-      rows.map(({ file_id }) => file_id),
+      (await takeUpload(trx, id)).map(({ file_id }) => file_id),
     );
   });
 }
 
-export async function readFile(db: Database, id: string): Promise<Uint8Array> {
-  const parts: Uint8Array[] = [];
-  for (const part of [id, ...laterParts(id)]) {
-    if (parts.length > 0) await setImmediate();
-    const row = await db.selectFrom('files').select('bytes').where('id', '=', part).executeTakeFirst();
-    if (!row) throw new ShirabeError('not_found', 'The file was just replaced or deleted. Ask for it again.');
-    parts.push(row.bytes);
+const ABANDONED_AFTER_MS = 3_600_000;
+
+/** Deletes the uploads that a gateway's crash left behind. */
+export async function discardAbandonedUploads(db: Database): Promise<void> {
+  const before = new Date(Date.now() - ABANDONED_AFTER_MS).toISOString();
+  const abandoned = db.selectFrom('uploads').select('id').distinct().where('created_at', '<', before);
+  for (const { id } of await abandoned.execute()) await discardUpload(db, id);
+}
+
+async function readPart(db: Database, id: string): Promise<Uint8Array> {
+  const row = await db.selectFrom('files').select('bytes').where('id', '=', id).executeTakeFirst();
+  if (!row) throw new ShirabeError('not_found', 'The file was just replaced or deleted. Ask for it again.');
+  return row.bytes;
+}
+
+/** Holds one part at a time. A file that is gone fails here, before any reply has begun. */
+export async function streamFile(db: Database, id: string): Promise<Readable> {
+  async function* parts(first: Uint8Array): AsyncGenerator<Uint8Array> {
+    yield first;
+    for (const part of laterParts(id)) {
+      await setImmediate();
+      yield await readPart(db, part);
+    }
   }
-  return Buffer.concat(parts);
+  return Readable.from(parts(await readPart(db, id)), { objectMode: false });
+}
+
+export async function readFile(db: Database, id: string): Promise<Uint8Array> {
+  return Buffer.concat((await (await streamFile(db, id)).toArray()) as Uint8Array[]);
 }
 
 export async function deleteFiles(db: Database, ids: readonly string[]): Promise<void> {

@@ -28,7 +28,7 @@ export async function schemaVersion(db: Database): Promise<string | undefined> {
 }
 
 /** One transaction, so that a crash leaves the old schema and services that start together take turns. */
-export async function migrate(db: Database, upTo?: string): Promise<void> {
+export async function migrateTo(db: Database, upTo?: string): Promise<void> {
   if (isPostgres(db)) await describePostgres(db);
   if (upTo !== undefined && !Object.hasOwn(migrations, upTo)) throw tooNew();
   await inTurn(db, 'migrations', async (trx) => {
@@ -44,4 +44,9 @@ export async function migrate(db: Database, upTo?: string): Promise<void> {
     }
     throw tooNew(error);
   });
+}
+
+/** Brings a database up to this release's schema. */
+export function migrate(db: Database): Promise<void> {
+  return migrateTo(db);
 }

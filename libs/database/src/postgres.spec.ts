@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { describeWith, eventually, postgresServer, startPostgres } from '@shirabe/testing';
 import { sql } from 'kysely';
@@ -26,7 +27,8 @@ describeWith(postgresServer, 'replicas on one PostgreSQL', () => {
 
   test('may all migrate an empty database at once', async () => {
     const { rows } = await sql`select name from kysely_migration order by name`.execute(replicas[0]);
-    expect(rows).toEqual([{ name: '001-first-schema' }, { name: '002-indexes-side-by-side' }]);
+    const files = readdirSync(new URL('migrations', import.meta.url));
+    expect(rows.map(({ name }) => `${name}.ts`)).toEqual(files.sort());
   });
 
   test('never claim the same job', async () => {

@@ -1,5 +1,5 @@
 import { ragAddress } from '@shirabe/contracts';
-import { JobWorker, Repeater } from '@shirabe/database';
+import { discardAbandonedUploads, JobWorker, Repeater } from '@shirabe/database';
 import { INGEST_JOB } from './ingestion/accept.ts';
 import { abandonIngestJob, runIngestJob } from './ingestion/ingest-job.ts';
 import type { Rag } from './rag.ts';
@@ -39,7 +39,11 @@ export class Background {
       new JobWorker({ ...own, kind: REINDEX_JOB, concurrency: 1, run: (job) => runReindexJob(rag, job) }),
       new Repeater(() => planUpkeep(rag), PLAN_EVERY_MS, log),
     ];
-    this.#audit = new Repeater(() => auditStores(rag), AUDIT_EVERY_MS, log);
+    this.#audit = new Repeater(
+      () => discardAbandonedUploads(db).then(() => auditStores(rag)),
+      AUDIT_EVERY_MS,
+      log,
+    );
   }
 
   start(): void {

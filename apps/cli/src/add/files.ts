@@ -32,3 +32,8 @@ export function failureOf(id: string, error: unknown): JobFailure {
   const remedy = id.includes('\uFFFD') ? 'Give it a name in UTF-8' : 'Check that it is there and may be read';
   return { id, code: 'unreadable_document', detail: `It can't be read (${messageOf(error)}). ${remedy}.` };
 }
+
+/** A share may report a time that no four-digit year can hold. */
+export function dateOf({ mtimeMs }: Stats): string {
+  return new Date(Math.min(Math.max(Math.round(mtimeMs), 0), Date.UTC(9999, 0))).toISOString();
+}

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { hasKnownFormat } from '@shirabe/documents';
 
 /** What is left out of a folder with a word to the user, and the words for it. */
@@ -28,6 +29,9 @@ export function isProse(name: string): boolean {
 }
 
 const DATA = '(?:json|ya?ml|toml|ini|cfg|conf|properties|xml|txt|csv|tsv|xlsx?)';
+const SECRET = '(?:secrets?|credentials?|passwords?|token|(?:api|access)[_-]?keys?)';
+/** An environment, a year or a copy's number. */
+const VARIANT = '[ ._-]+(?:prod(?:uction)?|dev|stag(?:e|ing)|test|local|old|copy|\\(?\\d+\\)?)';
 const SECRET_FILES = [
   /^\.env(?:rc$|$|[._-])|\.env$/,
   /^id_(?:rsa|dsa|ecdsa|ed25519)/,
@@ -36,17 +40,21 @@ const SECRET_FILES = [
   /^[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|vault-token|my\.cnf)$/,
   /^(?:wp-config\.php|auth\.json|local\.settings\.json|kubeconfig(?:\.ya?ml)?)$/,
   // "secrets.md" and "credentials.ts" are about secrets, and "prod-secrets.yaml" holds them.
-  new RegExp(
-    `^\\.?(?:secrets?|credentials?|creds|passwords?|token|api[_-]?keys?)(?:(?:\\.[\\w-]+)?\\.${DATA})?$`,
-  ),
-  /[._-](?:secrets?|credentials?|passwords?|access[_-]?keys)\.(?:json|ya?ml|toml|ini|properties|csv)$/,
+  new RegExp(`^\\.?(?:${SECRET}|creds)(?:(?:\\.[\\w-]+|${VARIANT})?\\.${DATA})?$`),
+  new RegExp(`[ ._-]${SECRET}(?:${VARIANT})?\\.(?!txt$)${DATA}$|_(?:credentials|secret|api_?key)\\.txt$`),
+  /^rootkey\.csv$/,
   /^(?:client_secret|service[_-]?account).*\.json$/,
 ];
 const SECRET_FOLDERS = /^\.(?:ssh|aws|gnupg|kube|docker|secrets)$/;
 
-export function isSecretName(name: string, isFolder: boolean): boolean {
-  const lower = name.toLowerCase();
-  return isFolder ? SECRET_FOLDERS.test(lower) : SECRET_FILES.some((pattern) => pattern.test(lower));
+/** Such a folder may also hold code and manuals about secrets. */
+const DATA_AMONG_SECRETS = new RegExp(`(?:^|/)(?:secrets|credentials)/[^/]+\\.${DATA}$`);
+
+export function isSecretName(path: string, isFolder: boolean): boolean {
+  const lower = path.toLowerCase();
+  const name = posix.basename(lower);
+  if (isFolder) return SECRET_FOLDERS.test(name);
+  return DATA_AMONG_SECRETS.test(lower) || SECRET_FILES.some((pattern) => pattern.test(name));
 }
 
 const LITTER = [
@@ -80,6 +88,8 @@ const KEY_FILE = /^\W*(?:BEGIN [A-Z\d ]*PRIVATE KEY|PuTTY-User-Key-File-\d)/;
 const KEY_BODY =
   /^PRIVATE KEY(?: BLOCK)? ?-{4,5}(?:[\s"'`+,>#]|\\[nr]|[A-Z][\w-]+: [^\n]*\n)*[A-Za-z\d+/]{32}/;
 const KUBECONFIG_KEY = /^client-key-data"?: "?LS0t[A-Za-z\d+/]{32}/;
+/** A file of one long word, with letters and digits, is a token or a password. */
+const LONE_TOKEN = /^\s*(?=\S*\d)(?=\S*[a-z]{2})[\w+/=.!#$%&*@^~-]{16,}\s*$/i;
 const AROUND = 400;
 
 /** Why a file's bytes keep it out, if they do. */
@@ -92,6 +102,9 @@ export function reasonIn(bytes: Buffer): 'secret' | 'lfs' | undefined {
     return false;
   };
   const isKey =
-    KEY_FILE.test(start) || holds('PRIVATE KEY', KEY_BODY) || holds('client-key-data', KUBECONFIG_KEY);
+    KEY_FILE.test(start) ||
+    (bytes.length < AROUND && LONE_TOKEN.test(start)) ||
+    holds('PRIVATE KEY', KEY_BODY) ||
+    holds('client-key-data', KUBECONFIG_KEY);
   return isKey ? 'secret' : undefined;
 }

@@ -12,7 +12,7 @@ import {
 import { decodeText } from '@shirabe/documents';
 import { z } from 'zod';
 import { path, type Client } from '../client/client.ts';
-import { checkSize, failureOf, readPlainFile } from './files.ts';
+import { checkSize, dateOf, failureOf, readPlainFile } from './files.ts';
 import type { InputFile } from './inputs.ts';
 import { reasonIn, type LeftOut } from './screening.ts';
 
@@ -68,7 +68,7 @@ export async function* fileUploads(
       leaveOut(input, reason);
       return [undefined, 0];
     }
-    const modified_at = modifiedAt ?? stats.mtime.toISOString();
+    const modified_at = modifiedAt ?? dateOf(stats);
     return [{ id, url, modified_at, file: new File([bytes], basename(path)) }, bytes.length];
   };
   for await (const batch of inBatches(files, read, fail)) {

@@ -126,10 +126,12 @@ test('add still takes the prose that git ignores or a dependency holds, and none
 
 test('a name tells a file that holds secrets from one that is about them', () => {
   const holding =
-    '.env.production prod.env id_ed25519 server.KEY cert.pem .npmrc secrets.yaml secrets.prod.json db-credentials.yml passwords.txt client_secret_12.json terraform.tfvars.json ci_accessKeys.csv';
+    '.env.production prod.env id_ed25519 server.KEY cert.pem .npmrc secrets.yaml secrets.prod.json db-credentials.yml passwords.txt client_secret_12.json terraform.tfvars.json ci_accessKeys.csv secrets/db_password.txt deploy/credentials/aws.json client_secret.txt aws_credentials.txt secrets-prod.yaml credentials_dev.json slack-token.json rootkey.csv';
   const about =
-    'secrets.md credentials.ts password-policy.txt rotating-secrets.txt tokenizer.json keys.py environment.yml';
+    'secrets.md credentials.ts password-policy.txt rotating-secrets.txt tokenizer.json keys.py environment.yml secrets/README.md secrets/store.go design-tokens.json reset-password.txt';
   expect(holding.split(' ').filter((name) => !isSecretName(name, false))).toEqual([]);
+  const spaced = ['credentials (1).json', 'Chrome Passwords.csv', 'Passwords 2024.xlsx'];
+  expect(spaced.filter((name) => !isSecretName(name, false))).toEqual([]);
   expect(about.split(' ').filter((name) => isSecretName(name, false))).toEqual([]);
 });
 
@@ -147,4 +149,10 @@ test('a private key is found in any file, and a manual that names its header is 
   expect(holders.map((text) => reasonIn(Buffer.from(text)))).toEqual(holders.map(() => 'secret'));
   const [header] = plain.split('\n');
   expect(reasonIn(Buffer.from(`The file starts with ${header} and must stay private.`))).toBeUndefined();
+});
+
+test('a file that is only a token is a secret, and a short note or an address is not', () => {
+  expect(reasonIn(Buffer.from(`${randomUUID()}\n`))).toBe('secret');
+  for (const text of ['Release 12 is due in March.', 'https://example.com/releases/12', '1.12.0'])
+    expect(reasonIn(Buffer.from(text))).toBeUndefined();
 });

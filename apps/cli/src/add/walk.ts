@@ -62,7 +62,7 @@ export async function walkFolder(root: string, options: WalkOptions = {}): Promi
 
     let isExcluded =
       place.isExcluded || isLitter(name) || isIgnored(place.layers, '.gitignore', join(root, path), isFolder);
-    const isSecret = isSecretName(name, isFolder);
+    const isSecret = isSecretName(path, isFolder);
     if (isSecret && !place.isExcluded) leaveOut('secret');
     if (name.startsWith('.')) return;
 

@@ -34,7 +34,7 @@ async function read(db: Database) {
     synced: await db
       .selectFrom('sources')
       .innerJoin('collections', 'collections.id', 'sources.collection_id')
-      .select(['service as rag', 'last_success_at', 'last_error', 'due_at'])
+      .select(['service as rag', 'last_success_at', 'last_error', 'due_at', 'status'])
       .where('deleted_at', 'is', null)
       // What was only added is not expected to come again.
       .where('status', '!=', 'added')
@@ -45,8 +45,9 @@ async function read(db: Database) {
 type Figures = Awaited<ReturnType<typeof read>>;
 
 /** A source that is syncing keeps its last outcome, so that an alert does not clear at each new try. */
-function statusOf({ due_at, last_error }: Figures['synced'][number]): string {
+function statusOf({ due_at, last_error, status }: Figures['synced'][number]): string {
   if (due_at !== null && Date.parse(due_at) <= Date.now()) return 'stopped';
+  if (status === 'partial') return status;
   return last_error === null ? 'ok' : 'failing';
 }
 
@@ -59,7 +60,7 @@ function show({ services, backlog, synced }: Figures): void {
   for (const { count, ...labels } of backlog) jobs.set(labels, count);
   for (const rag of services) {
     const own = synced.filter((source) => source.rag === rag);
-    for (const status of ['ok', 'failing', 'stopped'])
+    for (const status of ['ok', 'partial', 'failing', 'stopped'])
       sources.set({ rag, status }, own.filter((source) => statusOf(source) === status).length);
     const oldest = own.flatMap(({ last_success_at }) => last_success_at ?? []).sort()[0];
     if (oldest) oldestSuccess.set({ rag }, Date.parse(oldest) / 1000);

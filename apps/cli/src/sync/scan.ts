@@ -4,7 +4,7 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DocumentId, parseOrRefuse, ShirabeError } from '@shirabe/contracts';
 import PQueue from 'p-queue';
-import { failureOf, readPlainFile } from '../add/files.ts';
+import { dateOf, failureOf, readPlainFile } from '../add/files.ts';
 import { documentId, type InputFile } from '../add/inputs.ts';
 import type { Notes } from '../add/notes.ts';
 import { reasonIn } from '../add/screening.ts';
@@ -59,7 +59,7 @@ async function readContent(path: string, contents: Contents): Promise<Content> {
     stamp: stampOf(stats),
     digest: createHash('sha256').update(bytes).digest('hex'),
     reason: reasonIn(bytes),
-    modifiedAt: stats.mtime.toISOString(),
+    modifiedAt: dateOf(stats),
   };
   if (started - Math.max(stats.mtimeMs, stats.ctimeMs) > SETTLED_MS) contents.set(path, content);
   return content;

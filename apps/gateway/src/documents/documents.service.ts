@@ -7,8 +7,8 @@ import {
   discardUpload,
   FILE_PART_BYTES,
   findCollection,
-  readFile,
   storeUpload,
+  streamFile,
   type Database,
 } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
@@ -59,7 +59,7 @@ export class DocumentsService {
   /** Always a download, so that no browser runs what a document holds. */
   async original(collection: string, id: string, call: Call): Promise<StreamableFile> {
     const { file_id, file_name } = await this.services.inCollection('getFile', { collection, id }, call);
-    return new StreamableFile(await readFile(this.services.db, file_id), {
+    return new StreamableFile(await streamFile(this.services.db, file_id), {
       type: file_name === null ? 'text/plain; charset=utf-8' : 'application/octet-stream',
       disposition: contentDisposition(basename(file_name ?? id)),
     });

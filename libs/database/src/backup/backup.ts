@@ -1,6 +1,6 @@
 import { ShirabeError } from '@shirabe/contracts';
 import { sql } from 'kysely';
-import { migrate, schemaVersion } from '../migrate.ts';
+import { migrateTo, schemaVersion } from '../migrate.ts';
 import { openSqlite } from '../sqlite.ts';
 import type { Database } from '../tables.ts';
 import { inSnapshot } from '../transactions.ts';
@@ -20,7 +20,7 @@ export async function writeBackup(db: Database, path: string): Promise<Contents>
     );
   const file = openSqlite(path);
   try {
-    await migrate(file, version);
+    await migrateTo(file, version);
     await sql`pragma journal_mode = delete`.execute(file);
     const tables = await tablesOf(file);
     await inSnapshot(db, (snapshot) =>

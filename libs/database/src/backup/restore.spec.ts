@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { onEachDatabase, scratchFolder } from '@shirabe/testing';
-import { migrate } from '../migrate.ts';
+import { migrate, migrateTo } from '../migrate.ts';
 import { openDatabase } from '../open.ts';
 import { openSqlite } from '../sqlite.ts';
 import { writeBackup } from './backup.ts';
@@ -15,7 +15,7 @@ const collection = (name, service = name) => ({ name, service, description: name
 /** Of the first schema, taken while a passage waits to be indexed, and after document 7 has been purged. */
 async function earlyBackup() {
   const db = openSqlite(':memory:');
-  await migrate(db, '001-first-schema');
+  await migrateTo(db, '001-first-schema');
   await insert(db, 'rag_services', { name: 'research' });
   await insert(db, 'collections', collection('research'));
   await insert(db, 'indexes', { collection_id: 1, kind: 'keyword', made_by: 'terms-1' });

@@ -101,7 +101,7 @@ export async function recordProgress(
       completed: eb('completed', '+', changed + unchanged),
       unchanged: eb('unchanged', '+', unchanged),
       // A long job that gets on may outlive any number of crashes.
-      attempts: changed > 0 ? 1 : undefined,
+      ...(changed > 0 && { attempts: 1, error: null }),
     }))
     .where('id', '=', id)
     .execute();
