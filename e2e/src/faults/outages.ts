@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { QdrantClient } from '@qdrant/js-client-rest';
 import { openPostgres } from '@shirabe/database';
+import { connectVectorServer } from '@shirabe/retrieval';
 import { eventually } from '@shirabe/testing';
 import { services, type Deployment } from '../harness/deployment.ts';
 import { QUESTION, RETRIES } from '../suite/corpus.ts';
@@ -96,16 +96,17 @@ export function outages(deployment: Deployment) {
   }, 120_000);
 
   test('a store that holds as many vectors as it should, but old ones, is filled again', async () => {
-    const { SHIRABE_QDRANT_URL: url, SHIRABE_QDRANT_KEY: apiKey, SHIRABE_DATABASE_URL } = deployment.env;
+    const { SHIRABE_QDRANT_URL: url, SHIRABE_QDRANT_KEY: key, SHIRABE_DATABASE_URL } = deployment.env;
     const db = openPostgres(SHIRABE_DATABASE_URL);
     const index = db.selectFrom('indexes').select('name').where('store', '=', 'qdrant').orderBy('id', 'desc');
     const { name } = await index.executeTakeFirst().finally(() => db.destroy());
-    const qdrant = new QdrantClient({ url, apiKey });
-    const ids = async () => (await qdrant.scroll(name, { limit: 10_000 })).points.map(({ id }) => Number(id));
+    const store = (await connectVectorServer({ qdrant: { url, key } })).open(name);
+    const vector = new Float32Array(384).fill(384 ** -0.5);
+    const ids = async () => (await store.nearest(vector, 1000)).map(({ passage_id }) => passage_id);
     const newest = Math.max(...(await ids()));
     const deletedSince = 999_999;
-    await qdrant.delete(name, { points: [newest], wait: true });
-    await qdrant.upsert(name, { points: [{ id: deletedSince, vector: Array(384).fill(1) }], wait: true });
+    await store.upsert([{ passageId: deletedSince, vector }]);
+    await store.remove([newest]);
 
     await eventually(async () => expect(await ids()).toContain(newest));
     expect(await ids()).not.toContain(deletedSince);

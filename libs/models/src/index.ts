@@ -1,6 +1,7 @@
 export type { ChatCall, ChatMessage, ChatModel, JsonFormat, StreamOptions } from './chat/chat-model.ts';
 export { createChatModel } from './chat/openai.ts';
 export { estimateChatTokens } from './chat/tokens.ts';
+export { awaitModel } from './embedding/await-model.ts';
 export type {
   DownloadProgress,
   Embedder,

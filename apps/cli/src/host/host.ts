@@ -1,7 +1,7 @@
 import { messageOf, ShirabeError, type Settings } from '@shirabe/contracts';
 import { migrate, openDatabase } from '@shirabe/database';
 import { inProcessTransport, natsTransport, startService, type RunningService } from '@shirabe/messaging';
-import { createChatModel, type Embedder } from '@shirabe/models';
+import { awaitModel, createChatModel, type Embedder } from '@shirabe/models';
 import { createLog, createProbes, type Log, type LogLevel } from '@shirabe/telemetry';
 import { version } from '../package.ts';
 import { startEmbedders } from './embedders.ts';
@@ -21,11 +21,13 @@ export interface Host extends RunningService {
 }
 
 export interface HostOptions {
-  /** With it, the host waits for its database and NATS until this aborts. */
+  /** With it, the host waits for its database, NATS and embedding model until this aborts. */
   waitUntil?: AbortSignal;
   /** What the service `rag` is. */
   rag?: FurtherRag;
 }
+
+const MODEL_WAIT_MS = 60_000;
 
 /** Runs some of the five services in this process. Each is loaded only if it is asked for. */
 export async function startHost(
@@ -70,6 +72,8 @@ export async function startHost(
       keep(await startService(await load(own), transport, own));
     };
     if (models) {
+      // A new replica would answer by keyword what the others can answer in full.
+      if (waitUntil) await awaitModel(models.embedder, MODEL_WAIT_MS, waitUntil);
       for (const [name, load] of await ragModules(db, settings, names, rag))
         await serve(name, (log) => load({ ...address, ...models, db, log }));
     }

@@ -1,9 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { DEFAULT_EMBEDDING } from '@shirabe/contracts';
 import type { CollectionRow, Database } from '@shirabe/database';
-import { isSameModel, type Embedder, type EmbedderState, type EmbeddingModel } from '@shirabe/models';
+import {
+  awaitModel,
+  isSameModel,
+  type Embedder,
+  type EmbedderState,
+  type EmbeddingModel,
+} from '@shirabe/models';
 import type { Rag } from '../rag.ts';
-import { awaitModel } from './await-model.ts';
 import { isWhole } from './backlog.ts';
 import { addIndex, indexesOf, keywordIndexes, type IndexRecord } from './records.ts';
 import { toBytes, toVector } from './vector-store.ts';

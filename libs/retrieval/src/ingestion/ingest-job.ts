@@ -1,8 +1,8 @@
 import type { Problem } from '@shirabe/contracts';
 import { batches, recordProgress, type Database, type LeasedJob } from '@shirabe/database';
+import { awaitModel } from '@shirabe/models';
 import { unpinGroups } from '../documents/attributes.ts';
 import { indexVersions, loadCollection } from '../indexes/fill.ts';
-import { awaitModel } from '../indexes/await-model.ts';
 import type { Rag } from '../rag.ts';
 import { retireVersions } from './accept.ts';
 import { shelveWrites } from './shelf.ts';

@@ -1,9 +1,8 @@
 import { messageOf, type Degradation } from '@shirabe/contracts';
 import type { CollectionRow } from '@shirabe/database';
 import { languageNames, languageOf } from '@shirabe/language';
-import type { Embedder, EmbedderState } from '@shirabe/models';
+import { awaitModel, type Embedder, type EmbedderState } from '@shirabe/models';
 import { embeddingsOperation, observe } from '@shirabe/telemetry';
-import { awaitModel } from '../indexes/await-model.ts';
 import { chooseVectors, LOAD_WAIT_MS, modelState } from '../indexes/choice.ts';
 import type { Rag } from '../rag.ts';
 import type { QueryVector } from './search.ts';

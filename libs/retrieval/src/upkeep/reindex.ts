@@ -1,6 +1,6 @@
 import { ragAddress, ShirabeError, type Caller } from '@shirabe/contracts';
 import { enqueueJob, type CollectionRow, type Database, type LeasedJob } from '@shirabe/database';
-import { awaitModel } from '../indexes/await-model.ts';
+import { awaitModel } from '@shirabe/models';
 import { addVectorIndex, modelState } from '../indexes/choice.ts';
 import { loadCollection } from '../indexes/fill.ts';
 import { addKeywordIndex } from '../indexes/records.ts';

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Embedder } from '@shirabe/models';
+import type { Embedder } from './embedder.ts';
 
 /** Gives a model that is still loading some time to finish. */
 export async function awaitModel(
