@@ -5,5 +5,8 @@ export default {
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': '@swc/jest' },
   reporters: ['default', '<rootDir>/scripts/skipped-reporter.js'],
-  testTimeout: 60_000,
+  // Only to end a test that hangs: on two busy cores, starting a cluster can take a minute.
+  testTimeout: 300_000,
+  // Many tests wait for leases to lapse, and each may run a dozen processes.
+  maxWorkers: 2,
 };

@@ -98,7 +98,7 @@ describeCluster('a backup', () => {
       store: 'qdrant',
       status: 'ready',
     });
-  }, 120_000);
+  });
 
   test('of those goes back to SQLite, with what was added since', async () => {
     await cluster.api.add('lab', form({ 'added.txt': 'The kettle is descaled monthly.' }));
@@ -114,5 +114,5 @@ describeCluster('a backup', () => {
     expect(await laptop.api.add('lab', [{ id: 'new', text: 'Writing goes on.' }])).toMatchObject({
       completed: 1,
     });
-  }, 120_000);
+  });
 });

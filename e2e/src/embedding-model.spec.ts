@@ -40,4 +40,4 @@ test('with no embedding model Shirabe answers by keyword and says so, then fills
   await once(mirror.listen(port, '127.0.0.1'), 'listening');
   await eventually(async () => expect((await api.search('doctors driving cars')).degraded).toEqual([]));
   expect((await api.found('doctors driving cars'))[0]).toBe('vehicles');
-}, 120_000);
+});

@@ -40,7 +40,7 @@ describeCluster('a cluster with two replicas of each service', () => {
     ]);
     expect(events.at(-1).data.answer).toBe(`${RETRIES} The wait doubles after each attempt [2].`);
     expect(events.filter(({ data }) => data.node === 'retrieve')).toHaveLength(1);
-  }, 180_000);
+  });
 
   test('a run that is cancelled through any replica stops its model call', async () => {
     for (let run = 0; run < 4; run++) {

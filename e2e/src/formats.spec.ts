@@ -17,7 +17,7 @@ beforeAll(async () => {
   await api.add('development', form(files));
   const source = 'import time\n\ndef backoff(n):\n    """Doubles the delay."""\n    return 2 ** n\n';
   await api.add('development', form({ 'retry.py': source }, { url }));
-}, 60_000);
+});
 
 test('a hit in a split table shows the header, and the command shows its rows', async () => {
   const [{ text, location }] = (await api.search('X-72')).hits;

@@ -83,7 +83,10 @@ test('a sync mirrors a folder, uploads nothing unchanged, and embeds only text t
   const sent = embeddings.texts().length;
   expect(await sync('plant')).toMatchObject({ code: 0, added: 1, updated: 1, deleted: 2 });
   // The probe only checks that the server still has the same model.
-  const embedded = embeddings.texts().slice(sent).filter((text) => !text.startsWith('Probe'));
+  const embedded = embeddings
+    .texts()
+    .slice(sent)
+    .filter((text) => !text.startsWith('Probe'));
   expect(embedded).toEqual([expect.stringContaining('50 hertz')]);
   expect(await ids('plant')).toEqual(['plant/pump.md', 'plant/taken.txt', 'plant/tap.md']);
 
@@ -219,7 +222,7 @@ test('a watch outlasts a restart of the gateway, and shows as stopped once it is
       last_error: expect.stringContaining('sync'),
     }),
   );
-}, 120_000);
+});
 
 test('a watch hears of a change without waiting for its turn, and ends cleanly', async () => {
   const folder = write('prompt', { 'deep/a.md': 'First.' });

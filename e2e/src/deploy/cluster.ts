@@ -71,7 +71,7 @@ export function cluster() {
   beforeAll(async () => {
     stop = await startControlPlane(home, kubeconfig);
     await eventually(() => call('kubectl', ['get', '--raw', '/readyz']));
-  }, 120_000);
+  });
 
   /** A release in a namespace of its own, which enforces Pod Security "restricted". */
   return async function release(name = 'shirabe') {

@@ -128,7 +128,7 @@ describeWith(tool('kube-apiserver'), 'the processes that the chart describes', (
     ]);
     const deployments = node.objects.filter(({ kind }) => kind === 'Deployment');
     await Promise.all(deployments.map(({ spec }) => start(spec.template)));
-  }, 180_000);
+  });
 
   test('a RAG service from one more entry in the values takes a document, and the router finds it', async () => {
     const text = 'Either party may end the supplier contract with 90 days of written notice.';

@@ -14,39 +14,35 @@ export function outages(deployment: Deployment) {
   test.each([
     ['NATS', 'nats'],
     ['PostgreSQL', 'postgres'],
-  ])(
-    'while %s restarts, requests get a 503 that names it, and then all recovers',
-    async (name, server) => {
-      const load = startLoad(api);
-      await load.carryOn();
-      await deployment.servers[server].pause();
-      for (const service of services) {
-        await eventually(async () => expect(await statusOf(service, '/readyz')).toBe(503));
-        expect(await statusOf(service, '/healthz')).toBe(200);
-      }
-      for (const [path, body] of [
-        ['/v1/ask', { question: QUESTION }],
-        ['/v1/search', { query: QUESTION }],
-        ['/v1/collections/research/documents', { documents: [{ id: 'refused', text: 'Not kept.' }] }],
-      ]) {
-        const response = await api.fetch('POST', path, body);
-        expect(await response.json()).toMatchObject({ status: 503, detail: expect.stringContaining(name) });
-        expect(response.headers.get('retry-after')).toMatch(/^\d+$/);
-      }
+  ])('while %s restarts, requests get a 503 that names it, and then all recovers', async (name, server) => {
+    const load = startLoad(api);
+    await load.carryOn();
+    await deployment.servers[server].pause();
+    for (const service of services) {
+      await eventually(async () => expect(await statusOf(service, '/readyz')).toBe(503));
+      expect(await statusOf(service, '/healthz')).toBe(200);
+    }
+    for (const [path, body] of [
+      ['/v1/ask', { question: QUESTION }],
+      ['/v1/search', { query: QUESTION }],
+      ['/v1/collections/research/documents', { documents: [{ id: 'refused', text: 'Not kept.' }] }],
+    ]) {
+      const response = await api.fetch('POST', path, body);
+      expect(await response.json()).toMatchObject({ status: 503, detail: expect.stringContaining(name) });
+      expect(response.headers.get('retry-after')).toMatch(/^\d+$/);
+    }
 
-      await deployment.servers[server].resume();
-      await eventually(async () =>
-        expect(await api.ask(QUESTION)).toMatchObject({ answer: RETRIES, degraded: [] }),
-      );
-      expect((await load.stop()).filter((failure) => failure.includes('"internal"'))).toEqual([]);
-      await load.expectNothingLost();
-      await api.expect(404, 'GET', '/v1/collections/research/documents/refused');
-      await eventually(async () =>
-        expect((await api.get('/v1/runs')).items.filter(({ status }) => status === 'running')).toEqual([]),
-      );
-    },
-    180_000,
-  );
+    await deployment.servers[server].resume();
+    await eventually(async () =>
+      expect(await api.ask(QUESTION)).toMatchObject({ answer: RETRIES, degraded: [] }),
+    );
+    expect((await load.stop()).filter((failure) => failure.includes('"internal"'))).toEqual([]);
+    await load.expectNothingLost();
+    await api.expect(404, 'GET', '/v1/collections/research/documents/refused');
+    await eventually(async () =>
+      expect((await api.get('/v1/runs')).items.filter(({ status }) => status === 'running')).toEqual([]),
+    );
+  });
 
   const byMeaning = (collection) => api.search('doctors driving cars', { collections: [collection], k: 1 });
   const commuters = { id: 'commuters', text: 'Physicians commute by automobile.' };
@@ -74,7 +70,6 @@ export function outages(deployment: Deployment) {
       expect(await load.stop()).toEqual([]);
       await load.expectNothingLost();
     },
-    120_000,
   );
 
   test('a vector volume that comes back empty is named, and reindex rebuilds it', async () => {
@@ -93,7 +88,7 @@ export function outages(deployment: Deployment) {
       stdout: expect.stringMatching(/^research: indexed \d+/),
     });
     expect(await byMeaning('research')).toMatchObject(whole);
-  }, 120_000);
+  });
 
   test('a store that holds as many vectors as it should, but old ones, is filled again', async () => {
     const { SHIRABE_QDRANT_URL: url, SHIRABE_QDRANT_KEY: key, SHIRABE_DATABASE_URL } = deployment.env;
@@ -110,7 +105,7 @@ export function outages(deployment: Deployment) {
 
     await eventually(async () => expect(await ids()).toContain(newest));
     expect(await ids()).not.toContain(deletedSince);
-  }, 120_000);
+  });
 
   test('an emptied store that takes new documents does not pass for a whole one', async () => {
     await deployment.servers.chroma.resume({ wipe: true });

@@ -3,8 +3,6 @@ import { eventually } from '@shirabe/testing';
 import { services, type Deployment } from '../harness/deployment.ts';
 import { startLoad } from './load.ts';
 
-const LONG = 240_000;
-
 /** Two replicas of each service, which come and go under load. */
 export function replicas(deployment: Deployment) {
   let load: ReturnType<typeof startLoad>;
@@ -29,32 +27,27 @@ export function replicas(deployment: Deployment) {
       await load.expectNothingLost();
       await Promise.all(names.map((name) => deployment.resume(name)));
     },
-    LONG,
   );
 
-  test(
-    'a rolling restart of all five fails no request',
-    async () => {
-      for (const [suffix, other] of [
-        ['', '#2'],
-        ['#2', ''],
-      ]) {
-        // As Kubernetes does, which takes a pod out of its Service and pauses before it stops it.
-        deployment.gateway = `gateway${other}`;
-        await load.carryOn();
-        const names = services.map((name) => name + suffix);
-        const ended = await Promise.all(names.map((name) => deployment.stop(name)));
-        expect(ended.map(({ code }) => code)).toEqual([0, 0, 0, 0, 0]);
-        await Promise.all(names.map((name) => deployment.resume(name)));
-        for (const name of names)
-          await eventually(async () =>
-            expect((await fetch(`${deployment.urlOf(name)}/readyz`)).status).toBe(200),
-          );
-      }
+  test('a rolling restart of all five fails no request', async () => {
+    for (const [suffix, other] of [
+      ['', '#2'],
+      ['#2', ''],
+    ]) {
+      // As Kubernetes does, which takes a pod out of its Service and pauses before it stops it.
+      deployment.gateway = `gateway${other}`;
       await load.carryOn();
-      expect(await load.stop()).toEqual([]);
-      await load.expectNothingLost();
-    },
-    LONG,
-  );
+      const names = services.map((name) => name + suffix);
+      const ended = await Promise.all(names.map((name) => deployment.stop(name)));
+      expect(ended.map(({ code }) => code)).toEqual([0, 0, 0, 0, 0]);
+      await Promise.all(names.map((name) => deployment.resume(name)));
+      for (const name of names)
+        await eventually(async () =>
+          expect((await fetch(`${deployment.urlOf(name)}/readyz`)).status).toBe(200),
+        );
+    }
+    await load.carryOn();
+    expect(await load.stop()).toEqual([]);
+    await load.expectNothingLost();
+  });
 }

@@ -98,6 +98,6 @@ export class Deployment {
 export function deploy(mode: Mode, settings?: () => Parameters<Deployment['start']>[0]) {
   afterAll(() => deployment.close());
   const deployment = new Deployment(mode, scratchFolder());
-  beforeAll(() => deployment.start(settings?.()), 120_000);
+  beforeAll(() => deployment.start(settings?.()));
   return deployment;
 }

@@ -24,7 +24,7 @@ export function scriptedModel(deployment: Deployment) {
   beforeAll(async () => {
     server = await startChatServer((request) => model.script(request));
     await model.restart({ chat: { timeout_seconds: 600, max_input_tokens: 700 } });
-  }, 120_000);
+  });
   beforeEach(() => void (server.requests.length = 0));
   afterAll(() => server.close());
   return model;

@@ -23,7 +23,7 @@ export function faults(deployment: Deployment) {
       expect(await api.get('/v1/collections/sensors')).toMatchObject({ documents: 80, passages: 80 });
       expect(new Set(await api.found('sensor', { collections: ['sensors'], k: 100 })).size).toBe(80);
       await api.expect(204, 'DELETE', '/v1/collections/sensors');
-    }, 120_000);
+    });
 
     test('a service that is stopped while it reads a document exits cleanly, and blames no document', async () => {
       await api.collection('long');
@@ -34,7 +34,7 @@ export function faults(deployment: Deployment) {
       expect((await api.ask('Which barrier stopped thermal runaway?')).status).toBe('answered');
       expect(await api.finished(id)).toMatchObject({ completed: 1, failures: [] });
       await api.expect(204, 'DELETE', '/v1/collections/long');
-    }, 120_000);
+    });
 
     if (deployment.mode !== 'cluster') return;
 

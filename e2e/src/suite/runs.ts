@@ -84,7 +84,7 @@ export function runs(deployment: Deployment, model: ScriptedModel) {
     model.script = ({ schemaName }) =>
       schemaName === 'judge' ? { hang: true } : '課金は5回再試行されます[1]。';
     expect(await api.ask(QUESTION)).toMatchObject({ ...quoted, usage: { model_calls: 2 } });
-  }, 120_000);
+  });
 
   test('where general knowledge is allowed, it is marked direct and cites nothing', async () => {
     model.script = ({ schemaName }) => (schemaName ? '{"collections":[],"queries":[]}' : 'Paris [1].');

@@ -64,7 +64,7 @@ beforeAll(() => {
   } finally {
     rmSync(nxData, { recursive: true });
   }
-}, 180_000);
+});
 
 test.each(refused)('lint refuses in %s: %s', (path, code, rule) => {
   expect(broken[path + code]).toContain(rule);

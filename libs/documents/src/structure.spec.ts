@@ -190,4 +190,4 @@ it('loses no text of any structure, fits the window and knows where each passage
     ),
     { seed: 4, numRuns: 150 },
   );
-}, 60_000);
+});

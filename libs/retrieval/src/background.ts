@@ -14,6 +14,8 @@ import {
   runPurgeJob,
 } from './upkeep/upkeep.ts';
 
+/** A replica is woken for the jobs that it queues itself, and on a small machine polling takes from the model. */
+const POLL_MS = 1000;
 const PLAN_EVERY_MS = 2000;
 const AUDIT_EVERY_MS = 20_000;
 
@@ -24,8 +26,8 @@ export class Background {
 
   constructor(rag: Rag) {
     const { db, log, service } = rag;
-    const own = { db, log, owner: ragAddress(service), turn: ragAddress(service) };
-    this.#parts = [
+    const own = { db, log, owner: ragAddress(service), turn: ragAddress(service), pollMs: POLL_MS };
+    const workers = [
       // More than one at a time, so that a small upload does not wait for a large one.
       new JobWorker({
         ...own,
@@ -37,8 +39,11 @@ export class Background {
       new JobWorker({ ...own, kind: PURGE_JOB, concurrency: 1, run: (job) => runPurgeJob(rag, job) }),
       new JobWorker({ ...own, kind: FILL_JOB, concurrency: 4, run: (job) => runFillJob(rag, job) }),
       new JobWorker({ ...own, kind: REINDEX_JOB, concurrency: 1, run: (job) => runReindexJob(rag, job) }),
-      new Repeater(() => planUpkeep(rag), PLAN_EVERY_MS, log),
     ];
+    const plan = async (): Promise<void> => {
+      if (await planUpkeep(rag)) for (const worker of workers) worker.wake();
+    };
+    this.#parts = [...workers, new Repeater(plan, PLAN_EVERY_MS, log)];
     this.#audit = new Repeater(
       () => discardAbandonedUploads(db).then(() => auditStores(rag)),
       AUDIT_EVERY_MS,

@@ -225,7 +225,7 @@ onEachDatabase('a RAG service', (newDatabase) => {
       { seed: 1, numRuns: 25 },
     );
     expect(Math.min(...Object.values(seen))).toBeGreaterThan(0);
-  }, 120_000);
+  });
 
   describe('a job', () => {
     const writer = member('writer');

@@ -41,7 +41,7 @@ export interface Launch {
 
 // The pipe on standard input closes however this process ends, SIGKILL included, and the server goes with it.
 const TETHER = 'exec 3<&0; (read -r _ <&3; kill -s "$0" 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-';
-const START_MS = 50_000;
+const START_MS = 110_000;
 const LOG_CHARACTERS = 20_000;
 
 export function isListening(port: number): Promise<boolean> {

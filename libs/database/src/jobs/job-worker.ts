@@ -33,6 +33,8 @@ export interface JobWorkerOptions {
   giveUp?(trx: Database, id: string, error: Problem): Promise<void>;
   /** How long running jobs get to finish when the service stops, before they are handed back. */
   drainMs?: number;
+  /** How often it looks for jobs that no one woke it for. */
+  pollMs?: number;
   leaseMs?: number;
   retryMs?: number;
 }
@@ -58,7 +60,7 @@ export class JobWorker {
   constructor(options: JobWorkerOptions) {
     this.#options = options;
     this.#leaseMs = options.leaseMs ?? 10_000;
-    this.#polling = new Repeater(() => this.#poll(), POLL_MS, options.log);
+    this.#polling = new Repeater(() => this.#poll(), options.pollMs ?? POLL_MS, options.log);
   }
 
   start(): void {

@@ -7,7 +7,7 @@ import { embeddingOfPassage } from './embeddings.ts';
 import type { IndexRecord } from './records.ts';
 import { toBytes, toVector, type VectorStore } from './vector-store.ts';
 
-const PASSAGES_AT_ONCE = 64;
+const PASSAGES_AT_ONCE = 128;
 
 function storeOf({ db, vectors }: Rag, index: IndexRecord): VectorStore {
   const store = vectors.open(db, index);

@@ -8,7 +8,7 @@ import { retireVersions } from './accept.ts';
 import { shelveWrites } from './shelf.ts';
 import { stageVersion, type PendingVersion } from './stage.ts';
 
-const DOCUMENTS_AT_ONCE = 8;
+const DOCUMENTS_AT_ONCE = 16;
 /** Time for a first download on a fair connection. After it, documents go in by keyword and get their vectors later. */
 const MODEL_WAIT_MS = 20_000;
 

@@ -53,12 +53,14 @@ async function needsPurging(rag: Rag, collection: CollectionRow): Promise<boolea
   return (await retiredVersions(rag.db, collection.id, 1)).length > 0;
 }
 
-/** Queues the work that the service's collections need. */
-export async function planUpkeep(rag: Rag): Promise<void> {
+/** Queues the work that the service's collections need, and says whether any of it is new. */
+export async function planUpkeep(rag: Rag): Promise<boolean> {
+  const planned: boolean[] = [];
   for (const collection of await collectionsOf(rag)) {
-    if (await needsPurging(rag, collection)) await plan(rag, PURGE_JOB, collection);
-    if (await needsFilling(rag, collection)) await plan(rag, FILL_JOB, collection);
+    if (await needsPurging(rag, collection)) planned.push(await plan(rag, PURGE_JOB, collection));
+    if (await needsFilling(rag, collection)) planned.push(await plan(rag, FILL_JOB, collection));
   }
+  return planned.includes(true);
 }
 
 /** Has a vector server filled again if it has lost what it was given. One that is down is checked the next time. */
