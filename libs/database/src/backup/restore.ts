@@ -59,7 +59,9 @@ async function holdWriters(trx: Database, tables: Table[]): Promise<void> {
     retries: 100,
     minTimeout: 20,
     maxTimeout: 200,
-    onFailedAttempt: async () => void (await sql`rollback to locking`.execute(trx)),
+    async onFailedAttempt() {
+      await sql`rollback to locking`.execute(trx);
+    },
   });
   await sql`set local lock_timeout = 0`.execute(trx);
 }

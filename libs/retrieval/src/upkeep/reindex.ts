@@ -1,7 +1,7 @@
 import { ragAddress, ShirabeError, type Caller } from '@shirabe/contracts';
 import { enqueueJob, type CollectionRow, type Database, type LeasedJob } from '@shirabe/database';
 import { awaitModel } from '@shirabe/models';
-import { addVectorIndex, modelState } from '../indexes/choice.ts';
+import { addVectorIndex, chooseKeywords, chooseVectors, modelState, type Choice } from '../indexes/choice.ts';
 import { loadCollection } from '../indexes/fill.ts';
 import { addKeywordIndex } from '../indexes/records.ts';
 import type { Rag } from '../rag.ts';
@@ -25,6 +25,10 @@ export async function acceptReindex(
   });
 }
 
+function isUnderWay({ wanted, whole }: Choice<unknown>): boolean {
+  return wanted !== undefined && wanted !== whole;
+}
+
 /** Builds new indexes beside the old, from the stored passages and embeddings. It counts documents, all at the end. */
 export async function runReindexJob(rag: Rag, job: LeasedJob): Promise<void> {
   const collection = await loadCollection(rag.db, Number(job.payload));
@@ -46,8 +50,10 @@ export async function runReindexJob(rag: Rag, job: LeasedJob): Promise<void> {
       .returning('id')
       .executeTakeFirst();
     if (!isFirst) return;
-    await addKeywordIndex(trx, collection.id);
-    if (state.status === 'ready') await addVectorIndex(trx, rag, collection, state.model);
+    // One that is still being filled, as after a restore or a change of model, is as good as a new one.
+    if (!isUnderWay(await chooseKeywords(trx, collection.id))) await addKeywordIndex(trx, collection.id);
+    if (state.status === 'ready' && !isUnderWay(await chooseVectors(rag, collection, trx)))
+      await addVectorIndex(trx, rag, collection, state.model);
   });
   await runFillJob(rag, job);
   if (state.status === 'loading')
