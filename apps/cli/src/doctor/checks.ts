@@ -8,7 +8,7 @@ import {
   noUsage,
   type EmbeddingSettings,
 } from '@shirabe/contracts';
-import { checkIntegrity, describePostgres, openPostgres, openSqlite } from '@shirabe/database';
+import { checkIntegrity, describePostgres, isInUse, openPostgres, openSqlite } from '@shirabe/database';
 import { natsTransport } from '@shirabe/messaging';
 import { createChatModel, createEmbedder } from '@shirabe/models';
 import { connectVectorServer } from '@shirabe/retrieval';
@@ -103,6 +103,8 @@ const messages: Examine = async ({ natsUrl, natsSecurity }) => {
 const gateway: Examine = async (settings, signal) => {
   const lock = settings.url ? undefined : lockHome(settings.home);
   lock?.release();
+  if (lock && settings.databaseUrl && (await isInUse(settings.databaseUrl)))
+    return { warning: 'It runs elsewhere on this database. Set SHIRABE_URL and SHIRABE_KEY to check it.' };
   if (lock) return 'not running; each command hosts the services itself, and "shirabe up" keeps them up';
   // One request to each service behind it.
   const collections = await withClient(settings, signal, async (client) => {
