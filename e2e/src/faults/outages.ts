@@ -3,10 +3,10 @@ import { openPostgres } from '@shirabe/database';
 import { connectVectorServer } from '@shirabe/retrieval';
 import { eventually } from '@shirabe/testing';
 import { services, type Deployment } from '../harness/deployment.ts';
-import { QUESTION, RETRIES } from '../suite/corpus.ts';
+import { QUESTION, QUOTE, RETRIES } from '../suite/corpus.ts';
 import { startLoad } from './load.ts';
 
-/** The servers that a cluster runs on go away and come back. None of our processes is restarted. */
+/** The servers that a cluster runs on go away and come back. None of our processes is restarted, and the last test ends some. */
 export function outages(deployment: Deployment) {
   const { api } = deployment;
   const statusOf = async (service, path) => (await fetch(deployment.urlOf(service) + path)).status;
@@ -115,5 +115,18 @@ export function outages(deployment: Deployment) {
       if (reply.degraded.length > 0) throw new Error('It is still being filled.');
       return reply;
     }).then((reply) => expect(reply).toMatchObject(whole));
+  });
+
+  test('with every evaluator and a whole RAG service killed, many questions at once get quotes that say so', async () => {
+    const names = ['evaluator', 'evaluator#2', 'research-rag', 'research-rag#2'];
+    const askMany = () => Promise.all(Array.from({ length: 12 }, () => api.ask(QUESTION)));
+    const underWay = askMany();
+    await Promise.all(names.map((name) => deployment.stop(name, 'SIGKILL')));
+    for (const run of await underWay) expect(run.status).toBe('answered');
+
+    for (const run of await askMany()) {
+      expect(run).toMatchObject({ answer: QUOTE, grade: null });
+      expect(run.degraded.map(({ component }) => component).sort()).toEqual(['evaluator', 'research']);
+    }
   });
 }
