@@ -3,14 +3,24 @@ import { messageOf, toProblem } from '@shirabe/contracts';
 import { Command } from 'commander';
 import { add } from './commands/add.ts';
 import { ask } from './commands/ask.ts';
+import { audit } from './commands/audit.ts';
 import { backup, restore } from './commands/backup.ts';
 import { collections, jobs, remove, sources } from './commands/catalogue.ts';
 import { demo } from './commands/demo.ts';
 import { doctor } from './commands/doctor.ts';
+import { evaluate } from './commands/eval.ts';
+import { explain } from './commands/explain.ts';
+import { feedback } from './commands/feedback.ts';
 import { graph } from './commands/graph.ts';
+import { keys } from './commands/keys.ts';
+import { mcp } from './commands/mcp.ts';
+import { quiz } from './commands/quiz.ts';
 import { reindex } from './commands/reindex.ts';
+import { resume } from './commands/resume.ts';
+import { run } from './commands/run.ts';
 import { search } from './commands/search.ts';
 import { sync } from './commands/sync.ts';
+import { threads } from './commands/threads.ts';
 import { serve, up } from './commands/up.ts';
 import { interruption } from './host/signals.ts';
 import { printJson, tell } from './output/terminal.ts';
@@ -28,13 +38,23 @@ for (const register of [
   sync,
   ask,
   search,
+  run,
+  resume,
+  quiz,
+  threads,
+  feedback,
   up,
   serve,
+  mcp,
   collections,
   sources,
   remove,
   jobs,
   reindex,
+  evaluate,
+  explain,
+  keys,
+  audit,
   backup,
   restore,
   graph,

@@ -9,14 +9,18 @@ import {
 import { Endpoint } from '@shirabe/messaging';
 import type { ChatModel } from '@shirabe/models';
 import { observe } from '@shirabe/telemetry';
+import { startFeedback, type FeedbackDesk, type FeedbackOptions } from './feedback/feedback.ts';
 import { createGrader, type Grader } from './grading/grader.ts';
 
 export interface EvaluatorOptions {
   settings: Pick<ConfigFile, 'tuning'>;
   chat: ChatModel | undefined;
+  /** Without it, feedback is refused. */
+  feedback?: FeedbackOptions;
 }
 
 const GRADER = Symbol('Grader');
+const FEEDBACK = Symbol('Feedback');
 
 function observedCheck(grader: Grader, request: CheckRequest, signal: AbortSignal): Promise<CheckReply> {
   const { claims, question } = request;
@@ -37,17 +41,20 @@ function observedCheck(grader: Grader, request: CheckRequest, signal: AbortSigna
 @Module({})
 export class EvaluatorModule implements OnApplicationShutdown {
   @Inject(GRADER) private readonly grader!: Grader;
+  @Inject(FEEDBACK) private readonly feedback!: FeedbackDesk;
 
-  static register({ settings, chat }: EvaluatorOptions): DynamicModule {
+  static register({ settings, chat, feedback }: EvaluatorOptions): DynamicModule {
     return {
       module: EvaluatorModule,
       providers: [
         { provide: GRADER, useFactory: () => createGrader(chat) },
+        { provide: FEEDBACK, useFactory: () => startFeedback(feedback) },
         {
           provide: Endpoint,
-          inject: [GRADER],
-          useFactory: (grader: Grader) =>
+          inject: [GRADER, FEEDBACK],
+          useFactory: (grader: Grader, { handlers }: FeedbackDesk) =>
             new Endpoint(EVALUATOR_ADDRESS, evaluatorMessages, {
+              ...handlers,
               check: (request, { signal }) => observedCheck(grader, request, signal),
               grade: (request, { signal }) => grader.grade(request, settings.tuning, signal),
             }),
@@ -56,7 +63,7 @@ export class EvaluatorModule implements OnApplicationShutdown {
     };
   }
 
-  onApplicationShutdown(): Promise<void> {
-    return this.grader.close();
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([this.grader.close(), this.feedback.close()]);
   }
 }

@@ -1,14 +1,23 @@
 import { Module, type DynamicModule } from '@nestjs/common';
+import { AgentsController } from './agents/agents.controller.ts';
+import { AuditController } from './audit/audit.controller.ts';
 import { CollectionsController } from './collections/collections.controller.ts';
 import { CollectionsService } from './collections/collections.service.ts';
 import { SourcesController } from './collections/sources.controller.ts';
 import { DocumentsController } from './documents/documents.controller.ts';
 import { DocumentsService } from './documents/documents.service.ts';
+import { ExplainController } from './explain/explain.controller.ts';
+import { FeedbackController } from './feedback/feedback.controller.ts';
 import { JobsController } from './jobs/jobs.controller.ts';
+import { KeysController } from './keys/keys.controller.ts';
+import { McpController } from './mcp/mcp.controller.ts';
+import { OpenAiController } from './openai/openai.controller.ts';
 import { QuestionsController } from './questions/questions.controller.ts';
+import { QuizResultsController } from './quiz/quiz-results.controller.ts';
 import { RunsController } from './runs/runs.controller.ts';
 import { RunsService } from './runs/runs.service.ts';
 import { Services } from './services.ts';
+import { ThreadsController } from './threads/threads.controller.ts';
 
 @Module({
   controllers: [
@@ -18,6 +27,15 @@ import { Services } from './services.ts';
     DocumentsController,
     SourcesController,
     JobsController,
+    ThreadsController,
+    AgentsController,
+    QuizResultsController,
+    ExplainController,
+    FeedbackController,
+    KeysController,
+    AuditController,
+    OpenAiController,
+    McpController,
   ],
   providers: [CollectionsService, DocumentsService, RunsService],
 })

@@ -2,7 +2,7 @@ import multipart from '@fastify/multipart';
 import { StandardSchemaValidationPipe } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import { describeIssues, limits, ShirabeError, type Settings } from '@shirabe/contracts';
+import { ConfigFile, describeIssues, limits, ShirabeError, type Settings } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
 import type { RunningService, Transport } from '@shirabe/messaging';
 import { nestLog, type Log, type Probes } from '@shirabe/telemetry';
@@ -29,6 +29,8 @@ export interface GatewayOptions {
   /** 0 takes a free one. */
   port: number;
   overload?: Settings['overload'];
+  /** The defaults, if left out. */
+  settings?: ConfigFile;
   /** How long requests in flight get when it stops. */
   drainMs?: number;
 }
@@ -62,9 +64,9 @@ function createAdapter({ adminKey, probes, log, overload }: GatewayOptions): Fas
 }
 
 export async function startGateway(options: GatewayOptions): Promise<RunningService & { url: string }> {
-  const { db, transport, log, probes, version, host, port } = options;
+  const { db, transport, log, probes, version, host, port, settings = ConfigFile.parse({}) } = options;
   const app = await NestFactory.create<NestFastifyApplication>(
-    GatewayModule.register(new Services(db, transport)),
+    GatewayModule.register(new Services(db, transport, settings, version)),
     createAdapter(options),
     {
       logger: nestLog(log),

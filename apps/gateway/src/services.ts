@@ -5,6 +5,7 @@ import {
   ragMessages,
   ROUTER_ADDRESS,
   routerMessages,
+  type ConfigFile,
 } from '@shirabe/contracts';
 import { findCollection, type Database } from '@shirabe/database';
 import { connect, type Api, type Call, type Transport } from '@shirabe/messaging';
@@ -19,6 +20,8 @@ export class Services {
   constructor(
     readonly db: Database,
     private readonly transport: Transport,
+    readonly settings: ConfigFile,
+    readonly version: string,
   ) {
     this.router = connect(transport, ROUTER_ADDRESS, routerMessages);
     this.evaluator = connect(transport, EVALUATOR_ADDRESS, evaluatorMessages);

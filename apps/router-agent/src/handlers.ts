@@ -1,6 +1,8 @@
 import type { routerMessages } from '@shirabe/contracts';
 import { findCollections } from '@shirabe/database';
 import type { Api } from '@shirabe/messaging';
+import { explainHandlers } from './explain/handlers.ts';
+import { quizHandlers } from './quiz/handlers.ts';
 import type { Router } from './router.ts';
 import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
 import type { Runner } from './runs/runner.ts';
@@ -12,6 +14,9 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
   const { tuning } = settings;
 
   const handlers: Api<typeof routerMessages> = {
+    ...explainHandlers(router),
+    ...quizHandlers(router),
+
     async search({ query, k, filter, collections: names }, call) {
       const collections = await findCollections(db, call.caller, names);
       return searchCollections({ clients, collections, call, tuning, filter }, query, k);

@@ -1,5 +1,10 @@
 import { z } from 'zod';
+import { accessSettings } from './access-settings.ts';
+import { agentSettings } from './agent-settings.ts';
+import { clientSettings } from './client-settings.ts';
 import { EmbeddingSettings, httpUrl } from './embedding-settings.ts';
+import { modelSettings } from './model-settings.ts';
+import { threadSettings } from './thread-settings.ts';
 import { Tuning } from './tuning.ts';
 
 const seconds = z.number().positive().max(86_400);
@@ -47,6 +52,11 @@ export const ConfigFile = z.strictObject({
       waiting_runs: z.int().min(1).default(256),
     })
     .prefault({}),
+  ...modelSettings,
+  ...accessSettings,
+  ...clientSettings,
+  ...threadSettings,
+  ...agentSettings,
   tuning: Tuning.prefault({}),
 });
 export type ConfigFile = z.infer<typeof ConfigFile>;

@@ -4,6 +4,10 @@ import { Migrator, type Migration } from 'kysely/migration';
 import * as firstSchema from './migrations/001-first-schema.ts';
 import * as indexesSideBySide from './migrations/002-indexes-side-by-side.ts';
 import * as syncAndRetry from './migrations/003-sync-and-retry.ts';
+import * as keysAndLimits from './migrations/004-keys-and-limits.ts';
+import * as threadsAndActions from './migrations/005-threads-and-actions.ts';
+import * as quizResults from './migrations/006-quiz-results.ts';
+import * as feedback from './migrations/007-feedback.ts';
 import { describePostgres, isPostgres } from './postgres.ts';
 import type { Database } from './tables.ts';
 import { inTurn } from './transactions.ts';
@@ -13,6 +17,10 @@ const migrations: Record<string, Migration> = {
   '001-first-schema': firstSchema,
   '002-indexes-side-by-side': indexesSideBySide,
   '003-sync-and-retry': syncAndRetry,
+  '004-keys-and-limits': keysAndLimits,
+  '005-threads-and-actions': threadsAndActions,
+  '006-quiz-results': quizResults,
+  '007-feedback': feedback,
 };
 
 function tooNew(cause?: unknown): ShirabeError {

@@ -78,8 +78,12 @@ export async function startHost(
         await serve(name, (log) => load({ ...address, ...models, db, log }));
     }
     if (names.includes('evaluator'))
-      await serve('evaluator', async () =>
-        (await import('@shirabe/evaluator')).EvaluatorModule.register({ settings, chat }),
+      await serve('evaluator', async (log) =>
+        (await import('@shirabe/evaluator')).EvaluatorModule.register({
+          settings,
+          chat,
+          feedback: { db, transport, log },
+        }),
       );
     if (names.includes('router-agent'))
       await serve('router-agent', async (log) =>
@@ -107,6 +111,7 @@ export async function startHost(
           port,
           adminKey: adminKey(settings),
           overload: settings.overload,
+          settings,
           // On its own it is one replica of several, and sees its questions through.
           drainMs: names.length === 1 ? settings.answer.deadline_seconds * 1000 : undefined,
           log: log.child({ service: 'gateway' }),

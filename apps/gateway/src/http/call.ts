@@ -11,6 +11,11 @@ export function renewed(call: Call): Call {
   return { ...call, deadline: Date.now() + DEADLINE_MS };
 }
 
+/** The same call, which the client's leaving does not cancel: a run that no one knows of could not be stopped. */
+export function steady(call: Call): Call {
+  return { ...renewed(call), signal: new AbortController().signal };
+}
+
 /** The request as a `Call`, which is cancelled if the client goes away. */
 export const CurrentCall: () => ParameterDecorator = createParamDecorator(
   (_: unknown, context: ExecutionContext): Call => {

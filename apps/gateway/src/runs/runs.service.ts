@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import { hasCode, toProblem, type AskRequest, type Run, type RunEvent } from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
 import type { FastifyReply } from 'fastify';
 import pRetry from 'p-retry';
-import { renewed } from '../http/call.ts';
+import { renewed, steady } from '../http/call.ts';
+import { HEARTBEAT, sendEventStream } from '../http/event-stream.ts';
 import { Services } from '../services.ts';
 
 /** A run outlives the replica that started it, so whoever waits for one sits out a restart. */
@@ -29,19 +29,24 @@ export class RunsService {
   constructor(private readonly services: Services) {}
 
   async ask(request: AskRequest, call: Call, reply: FastifyReply): Promise<void> {
-    // Starting is never abandoned halfway: a run that no one knows of could not be cancelled.
-    const steady = { ...call, signal: new AbortController().signal };
-    const run = await this.services.router.startRun({ run_id: randomUUID(), request }, steady);
-    const { run_id } = run;
-    reply.header('location', `/v1/runs/${run_id}`);
-    if (request.stream) return this.#stream(run_id, 0, call, reply);
-    if (request.background) return reply.status(202).send(run);
-    try {
-      await reply.send(await this.#ended(run, call));
-    } catch (error) {
-      if (call.signal.aborted) await this.services.router.cancelRun({ run_id }, renewed(steady));
-      throw error;
-    }
+    await this.respond(await this.start(request, call), request, call, reply);
+  }
+
+  start(request: AskRequest, call: Call): Promise<Run> {
+    return this.services.router.startRun({ run_id: randomUUID(), request }, steady(call));
+  }
+
+  /** Sends a run that has just started, in the way that its request chose. */
+  async respond(
+    run: Run,
+    { stream, background }: Pick<AskRequest, 'stream' | 'background'>,
+    call: Call,
+    reply: FastifyReply,
+  ): Promise<void> {
+    reply.header('location', `/v1/runs/${run.run_id}`);
+    if (stream) await this.#stream(run.run_id, 0, call, reply);
+    else if (background) await reply.status(202).send(run);
+    else await reply.send(await this.ended(run, call));
   }
 
   async rejoin(run_id: string, after: number, call: Call, reply: FastifyReply): Promise<void> {
@@ -50,31 +55,38 @@ export class RunsService {
     await this.#stream(run_id, after, call, reply);
   }
 
-  async #ended(run: Run, call: Call): Promise<Run> {
+  /** The run once it has ended. It is cancelled if the client goes away first. */
+  async ended(run: Run, call: Call): Promise<Run> {
     const { run_id } = run;
-    while (run.status === 'running')
-      run = await patiently((each) => this.services.router.awaitRun({ run_id }, each), call);
-    return run;
+    try {
+      while (run.status === 'running')
+        run = await patiently((each) => this.services.router.awaitRun({ run_id }, each), call);
+      return run;
+    } catch (error) {
+      if (call.signal.aborted) await this.services.router.cancelRun({ run_id }, steady(call));
+      throw error;
+    }
+  }
+
+  /** A run's events as they come. An empty batch, every few seconds, is the time for a heartbeat. */
+  async *events(run_id: string, after: number, call: Call): AsyncGenerator<RunEvent[]> {
+    for (let ended = false; !ended;) {
+      const next = await patiently((each) => this.services.router.runEvents({ run_id, after }, each), call);
+      yield next.events;
+      after = next.events.at(-1)?.id ?? after;
+      ended = next.ended;
+    }
   }
 
   /** A dropped stream leaves its run going, so that the client can rejoin it. */
   async #stream(run_id: string, after: number, call: Call, reply: FastifyReply): Promise<void> {
-    const headers = {
-      'content-type': 'text/event-stream; charset=utf-8',
-      'cache-control': 'no-cache',
-      'x-accel-buffering': 'no',
-    };
-    await reply.headers(headers).send(Readable.from(this.#events(run_id, after, call)));
+    await sendEventStream(reply, this.#serverSentEvents(run_id, after, call));
   }
 
-  async *#events(run_id: string, after: number, call: Call): AsyncGenerator<string> {
+  async *#serverSentEvents(run_id: string, after: number, call: Call): AsyncGenerator<string> {
     try {
-      for (let ended = false; !ended;) {
-        const next = await patiently((each) => this.services.router.runEvents({ run_id, after }, each), call);
-        yield next.events.length > 0 ? next.events.map(toServerSentEvent).join('') : ': waiting\n\n';
-        after = next.events.at(-1)?.id ?? after;
-        ended = next.ended;
-      }
+      for await (const events of this.events(run_id, after, call))
+        yield events.length > 0 ? events.map(toServerSentEvent).join('') : HEARTBEAT;
     } catch (error) {
       yield `event: error\ndata: ${JSON.stringify(toProblem(error))}\n\n`;
     }

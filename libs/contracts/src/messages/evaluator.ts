@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { GradeReply, SentenceGrade } from '../api/grades.ts';
 import { Usage } from '../api/runs.ts';
 import { Tuning } from '../tuning.ts';
+import { feedbackMessages } from './feedback.ts';
 import { message } from './message.ts';
 
 /** A text that an answer may rest on. `context` (a title and headings) helps to judge it but is never quoted. */
@@ -47,6 +48,7 @@ export const evaluatorMessages = {
     z.object({ answer: z.string(), sources: z.array(z.string()), question: z.string().optional() }),
     GradeReply,
   ),
+  ...feedbackMessages,
 };
 
 export const EVALUATOR_ADDRESS = 'evaluator';

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { pageOf, PageQuery } from '../api/fields.ts';
 import { AskRequest, Run, RunEvent } from '../api/runs.ts';
 import { SearchReply, SearchRequest } from '../api/search.ts';
+import { explainMessages } from './explain.ts';
 import { message } from './message.ts';
+import { quizMessages } from './quiz.ts';
 
 const ofRun = z.object({ run_id: z.string() });
 
@@ -20,6 +22,8 @@ export const routerMessages = {
     ofRun.extend({ after: z.int() }),
     z.object({ events: z.array(RunEvent), ended: z.boolean() }),
   ),
+  ...explainMessages,
+  ...quizMessages,
 };
 
 export const ROUTER_ADDRESS = 'router';
