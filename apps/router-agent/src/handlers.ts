@@ -1,17 +1,31 @@
-import type { routerMessages } from '@shirabe/contracts';
+import { parseOrRefuse, ShirabeError, type routerMessages, type Run } from '@shirabe/contracts';
 import { findCollections } from '@shirabe/database';
-import type { Api } from '@shirabe/messaging';
+import type { Api, Call } from '@shirabe/messaging';
+import { z } from 'zod';
 import { explainHandlers } from './explain/handlers.ts';
 import { quizHandlers } from './quiz/handlers.ts';
 import type { Router } from './router.ts';
+import { findGraph } from './runs/graphs.ts';
 import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
 import type { Runner } from './runs/runner.ts';
-import { endRun, insertRun, listRuns, loadRun, refuseIfBehind } from './runs/store.ts';
+import { endRun, insertRun, listRuns, loadRun, refuseIfBehind, type Brief } from './runs/store.ts';
 import { searchCollections } from './services/search.ts';
 
 export function routerHandlers(router: Router, runner: Runner): Api<typeof routerMessages> {
   const { db, clients, settings, changes } = router;
   const { tuning } = settings;
+
+  async function start(run_id: string, asked: Pick<Brief, 'request' | 'agent'>, call: Call): Promise<Run> {
+    const { caller, trace } = call;
+    await findCollections(db, caller, asked.request.collections);
+    await refuseIfBehind(db, run_id, settings.overload.waiting_runs);
+    const deadline = Date.now() + Math.ceil(settings.answer.deadline_seconds * 1000);
+    await db
+      .transaction()
+      .execute((trx) => insertRun(trx, run_id, { ...asked, caller, deadline, trace, tuning }));
+    runner.wake();
+    return handlers.getRun({ run_id }, call);
+  }
 
   const handlers: Api<typeof routerMessages> = {
     ...explainHandlers(router),
@@ -22,17 +36,32 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
       return searchCollections({ clients, collections, call, tuning, filter }, query, k);
     },
 
-    async startRun({ run_id, request }, call) {
-      const { caller, trace } = call;
-      await findCollections(db, caller, request.collections);
-      await refuseIfBehind(db, run_id, settings.overload.waiting_runs);
-      const deadline = Date.now() + Math.ceil(settings.answer.deadline_seconds * 1000);
-      await db
-        .transaction()
-        .execute((trx) => insertRun(trx, run_id, { request, caller, deadline, trace, tuning }));
-      runner.wake();
-      return handlers.getRun({ run_id }, call);
+    startRun: ({ run_id, request }, call) => start(run_id, { request }, call),
+
+    startAgentRun({ run_id, name, request: { input: given, ...rest } }, call) {
+      const graph = findGraph(router, name);
+      const input = parseOrRefuse(graph.input, given, 'input');
+      if (graph.needsChat && !router.chat)
+        throw new ShirabeError(
+          'needs_chat_model',
+          `The ${name} agent needs a chat model. Set SHIRABE_MODEL.`,
+        );
+      return start(
+        run_id,
+        { request: { ...rest, question: graph.question(input) }, agent: { name, input } },
+        call,
+      );
     },
+
+    listAgents: () =>
+      Promise.resolve(
+        [...router.graphs.values()].map(({ name, description, needsChat, input }) => ({
+          name,
+          description,
+          needs_chat_model: needsChat,
+          input_schema: z.toJSONSchema(input, { io: 'input' }),
+        })),
+      ),
 
     getRun: async ({ run_id }, call) => presentRun(router, await loadRun(db, run_id, call.caller), call),
     awaitRun: async ({ run_id }, call) => presentRun(router, await waitForRun(router, run_id, call), call),

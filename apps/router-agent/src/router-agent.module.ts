@@ -7,6 +7,7 @@ import {
   type OnApplicationShutdown,
 } from '@nestjs/common';
 import {
+  ConfigFile,
   EVALUATOR_ADDRESS,
   evaluatorMessages,
   ragAddress,
@@ -16,28 +17,37 @@ import {
 } from '@shirabe/contracts';
 import { Repeater } from '@shirabe/database';
 import { connect, Endpoint, type Transport } from '@shirabe/messaging';
+import { agentGraphs } from './graphs/catalogue.ts';
 import { routerHandlers } from './handlers.ts';
 import type { Router } from './router.ts';
 import { Runner } from './runs/runner.ts';
 import { purgeDeleted } from './runs/withdrawal.ts';
+import { openToolbox, type Toolbox } from './services/tools/toolbox.ts';
 
-export interface RouterAgentOptions extends Pick<Router, 'db' | 'log' | 'settings' | 'chat'> {
+export interface RouterAgentOptions extends Pick<Router, 'db' | 'log' | 'chat'> {
+  /** What is left out takes its default. */
+  settings: Partial<ConfigFile>;
   transport: Transport;
 }
 
 const PURGE_EVERY_MS = 2000;
+const TOOLS = Symbol('Tools');
 
 @Module({})
 export class RouterAgentModule implements OnApplicationBootstrap, OnApplicationShutdown {
   @Inject(Runner) private readonly runner!: Runner;
   @Inject(Repeater) private readonly purger!: Repeater;
+  @Inject(TOOLS) private readonly tools!: Toolbox;
 
-  static register({ transport, db, log, settings, chat }: RouterAgentOptions): DynamicModule {
+  static register({ transport, db, log, chat, ...options }: RouterAgentOptions): DynamicModule {
+    const settings = { ...ConfigFile.parse({}), ...options.settings };
     const router: Router = {
       db,
       log,
       settings,
       chat,
+      graphs: new Map(agentGraphs(settings).map((graph) => [graph.name, graph])),
+      tools: openToolbox(settings),
       clients: (service) => connect(transport, ragAddress(service), ragMessages),
       evaluator: connect(transport, EVALUATOR_ADDRESS, evaluatorMessages),
       changes: new EventEmitter().setMaxListeners(0),
@@ -45,6 +55,7 @@ export class RouterAgentModule implements OnApplicationBootstrap, OnApplicationS
     return {
       module: RouterAgentModule,
       providers: [
+        { provide: TOOLS, useValue: router.tools },
         { provide: Runner, useFactory: () => new Runner(router) },
         {
           provide: Repeater,
@@ -68,5 +79,6 @@ export class RouterAgentModule implements OnApplicationBootstrap, OnApplicationS
 
   async onApplicationShutdown(): Promise<void> {
     await Promise.all([this.runner.stop(), this.purger.stop()]);
+    await this.tools.close();
   }
 }

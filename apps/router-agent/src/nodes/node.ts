@@ -1,9 +1,11 @@
 import type { Source, Tuning, Turn } from '@shirabe/contracts';
+import type { Actions } from '../services/actions.ts';
 import type { Chat } from '../services/chat.ts';
 import type { Evaluator } from '../services/evaluator.ts';
 import type { Library } from '../services/library.ts';
+import type { Toolbox } from '../services/tools/toolbox.ts';
 import type { Transcript } from '../services/transcript.ts';
-import type { AnswerState, AnswerUpdate } from '../state/answer-state.ts';
+import type { AnswerState } from '../state/answer-state.ts';
 
 export interface History {
   turns: Turn[];
@@ -22,6 +24,9 @@ export interface NodeContext {
   evaluator: Evaluator;
   chat: Chat;
   transcript: Transcript;
+  /** The outside tools that the operator configured. Use one only through `actions`. */
+  tools: Toolbox;
+  actions: Actions;
 }
 
-export type Node = (state: AnswerState, context: NodeContext) => Promise<AnswerUpdate>;
+export type Node<State = AnswerState> = (state: State, context: NodeContext) => Promise<Partial<State>>;

@@ -8,9 +8,17 @@ const WAIT_MS = 2000;
 const POLL_MS = 100;
 
 function toRun(run: StoredRun, isWithdrawn: boolean): Run {
-  const { answer, citations, route, queries, grade, usage, degraded, error } = isWithdrawn
-    ? withheld(run.outcome)
-    : run.outcome;
+  const {
+    answer,
+    citations,
+    route,
+    queries,
+    grade,
+    usage,
+    degraded,
+    error,
+    output = null,
+  } = isWithdrawn ? withheld(run.outcome) : run.outcome;
   const { id: run_id, thread_id, trace_id, agent, created_at, status } = run;
   const { question } = run.brief.request;
   return {
@@ -26,6 +34,7 @@ function toRun(run: StoredRun, isWithdrawn: boolean): Run {
     route,
     queries,
     grade,
+    output,
     usage,
     degraded,
     pending: null,

@@ -8,14 +8,15 @@ import {
 } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import { inTrace } from '@shirabe/telemetry';
-import { compileAnswerGraph, type AnswerGraph } from '../graphs/answer.ts';
 import type { NodeContext } from '../nodes/node.ts';
 import type { Router } from '../router.ts';
+import { Actions } from '../services/actions.ts';
 import { Chat } from '../services/chat.ts';
 import { Evaluator } from '../services/evaluator.ts';
 import { Library } from '../services/library.ts';
 import { Transcript } from '../services/transcript.ts';
 import { RunCheckpoints } from './checkpoints.ts';
+import { runGraphs, type RunGraph } from './graphs.ts';
 import { loadHistory } from './history.ts';
 import { observeRun, traceOfRun } from './observed.ts';
 import { endRun, loadRun, RUN_JOB, saveEvent, type StoredRun } from './store.ts';
@@ -31,7 +32,7 @@ export class Runner extends JobWorker {
       db,
       (id, write) => jobs.get(id)?.commit(write) ?? Promise.reject(new LeaseLost()),
     );
-    const graph = compileAnswerGraph(checkpoints);
+    const graph = runGraphs(router, checkpoints);
     super({
       db,
       log,
@@ -53,7 +54,7 @@ export class Runner extends JobWorker {
   }
 }
 
-async function attempt(router: Router, graph: AnswerGraph, job: LeasedJob): Promise<void> {
+async function attempt(router: Router, graph: RunGraph, job: LeasedJob): Promise<void> {
   const { db, log } = router;
   const run = await loadRun(db, job.id);
   const observed = observeRun(run, log);
@@ -68,8 +69,8 @@ async function attempt(router: Router, graph: AnswerGraph, job: LeasedJob): Prom
   await observed.end(db, await loadRun(db, job.id));
 }
 
-async function carryOut(router: Router, graph: AnswerGraph, job: LeasedJob, run: StoredRun): Promise<void> {
-  const { request, caller, deadline, trace } = run.brief;
+async function carryOut(router: Router, graph: RunGraph, job: LeasedJob, run: StoredRun): Promise<void> {
+  const { caller, deadline, trace } = run.brief;
   const late = AbortSignal.timeout(Math.max(0, deadline - Date.now()));
   const call = { caller, deadline, trace, signal: AbortSignal.any([job.signal, late]) };
   const transcript = new Transcript(run.outcome, async (event, outcome, sources) => {
@@ -78,7 +79,7 @@ async function carryOut(router: Router, graph: AnswerGraph, job: LeasedJob, run:
   });
 
   const failure = await contextOf(router, run, call, transcript)
-    .then((context) => graph(job.id, request.question, context, call.signal))
+    .then((context) => graph(run, context, call.signal))
     .catch((error: unknown) => {
       job.signal.throwIfAborted();
       if (Date.now() >= deadline || late.aborted) {
@@ -121,5 +122,7 @@ async function contextOf(
     library: new Library({ clients, collections, call, tuning, filter: request.filter, degrade }),
     evaluator: new Evaluator(router.evaluator, call, tuning, transcript, chat),
     chat,
+    tools: router.tools,
+    actions: new Actions(call.signal),
   };
 }

@@ -30,6 +30,8 @@ export const RUN_JOB = 'run';
 /** What a run was asked, by whom, and with which tuning. It is fixed when the run starts. */
 export interface Brief {
   request: AskRequest;
+  /** Absent for a plain question. */
+  agent?: { name: string; input: unknown };
   caller: Caller;
   deadline: number;
   trace: TraceContext;
@@ -101,7 +103,7 @@ export async function insertRun(trx: Database, id: string, brief: Brief): Promis
       subject,
       created_at,
       turn: (last?.turn ?? 0) + 1,
-      agent: 'answer',
+      agent: brief.agent?.name ?? 'answer',
       status: 'running',
       trace_id: traceIdOf(brief.trace),
       brief: JSON.stringify(brief),

@@ -17,7 +17,16 @@ import { fold, withMarkers } from '@shirabe/language';
 /** All that a run has shown so far. It is stored with every event, so a resumed run carries on after what was sent. */
 export interface Outcome extends Pick<
   Run,
-  'status' | 'answer' | 'citations' | 'route' | 'queries' | 'grade' | 'usage' | 'degraded' | 'error'
+  | 'status'
+  | 'answer'
+  | 'citations'
+  | 'route'
+  | 'queries'
+  | 'grade'
+  | 'usage'
+  | 'degraded'
+  | 'error'
+  | 'output'
 > {
   /** The question as it was made to stand alone. */
   standalone: string | null;
@@ -38,6 +47,7 @@ export function blankOutcome(): Outcome {
     usage: noUsage(),
     degraded: [],
     error: null,
+    output: null,
     standalone: null,
     sentences: [],
     events: 0,
@@ -141,7 +151,7 @@ export class Transcript {
   }
 }
 
-function cite({ passage, start, end }: Sentence['quotes'][number], n: number): Citation {
+export function cite({ passage, start, end }: Sentence['quotes'][number], n: number): Citation {
   const { collection, document_id, version, title, modified_at } = passage;
   const { text, location, url } = excerptOf(passage, { start, end });
   return {

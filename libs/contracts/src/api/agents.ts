@@ -1,1 +1,23 @@
-export {};
+import { z } from 'zod';
+import { AskRequest } from './runs.ts';
+
+export const AgentRunRequest = AskRequest.pick({
+  collections: true,
+  filter: true,
+  thread_id: true,
+  stream: true,
+  background: true,
+})
+  .extend({ input: z.unknown().describe("As the agent's input_schema says.") })
+  .meta({ id: 'AgentRunRequest' });
+export type AgentRunRequest = z.infer<typeof AgentRunRequest>;
+
+export const Agent = z
+  .object({
+    name: z.string(),
+    description: z.string(),
+    needs_chat_model: z.boolean(),
+    input_schema: z.record(z.string(), z.unknown()).describe('JSON Schema.'),
+  })
+  .meta({ id: 'Agent' });
+export type Agent = z.infer<typeof Agent>;

@@ -29,7 +29,11 @@ export type AskRequest = z.infer<typeof AskRequest>;
 export const Citation = z
   .object({
     n: z.int(),
-    kind: z.enum(['document']),
+    kind: z
+      .enum(['document', 'web'])
+      .describe(
+        'A web page has its address as `document_id` and `url`, an empty `collection` and version 0.',
+      ),
     collection: z.string(),
     document_id: z.string(),
     version: z.int(),
@@ -87,6 +91,7 @@ export const Run = z
     route: Route,
     queries: z.array(z.string()).describe('Each query tried, in order.'),
     grade: Grade.nullable(),
+    output: z.unknown().describe("An agent's result, or null."),
     usage: Usage,
     degraded: z.array(Degradation),
     pending: z.object({ id: z.string(), tool: z.string(), input: z.unknown() }).nullable(),

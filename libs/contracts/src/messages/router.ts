@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Agent, AgentRunRequest } from '../api/agents.ts';
 import { pageOf, PageQuery } from '../api/fields.ts';
 import { AskRequest, Run, RunEvent } from '../api/runs.ts';
 import { SearchReply, SearchRequest } from '../api/search.ts';
@@ -12,6 +13,8 @@ export const routerMessages = {
   search: message(SearchRequest, SearchReply),
   /** The gateway mints `run_id`, so sending this twice starts one run. */
   startRun: message(ofRun.extend({ request: AskRequest }), Run),
+  startAgentRun: message(ofRun.extend({ name: z.string(), request: AgentRunRequest }), Run),
+  listAgents: message(z.object({}), z.array(Agent)),
   getRun: message(ofRun, Run),
   /** Like `getRun`, but waits a few seconds for the run to end. */
   awaitRun: message(ofRun, Run),

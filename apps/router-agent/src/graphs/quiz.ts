@@ -1,0 +1,3 @@
+import type { AgentGraph } from './graph.ts';
+
+export const quizGraphs: AgentGraph[] = [];
