@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import type { Half } from '@shirabe/cli/scoring';
 import { parseOrRefuse } from '@shirabe/contracts';
 import { z } from 'zod';
 
@@ -17,12 +17,7 @@ export async function readLines<Row>(path: string, schema: z.ZodType<Row>): Prom
   return lines.map((line, at) => parseOrRefuse(schema, JSON.parse(line), `${path}:${at + 1}`));
 }
 
-export type Half = 'tuning' | 'held out';
-
-/** Defaults are set on the tuning half, and figures are reported on the other. */
-export function halfOf(key: string): Half {
-  return createHash('sha256').update(key).digest().readUInt8() % 2 === 0 ? 'tuning' : 'held out';
-}
+export { halfOf, type Half } from '@shirabe/cli/scoring';
 
 export function byHalf<Result extends { half: Half }, Summary>(
   results: Result[],
