@@ -6,7 +6,8 @@ import { ConfigFile, describeIssues, limits, ShirabeError, type Settings } from 
 import type { Database } from '@shirabe/database';
 import type { RunningService, Transport } from '@shirabe/messaging';
 import { nestLog, type Log, type Probes } from '@shirabe/telemetry';
-import { requireKeys } from './auth/authenticate.ts';
+import { requireCallers } from './auth/authenticate.ts';
+import { identifier } from './auth/identify.ts';
 import { DOCUMENTS_ROUTE } from './documents/documents.controller.ts';
 import { multipartOptions } from './documents/upload.ts';
 import { GatewayModule } from './gateway.module.ts';
@@ -37,7 +38,7 @@ export interface GatewayOptions {
 
 const RECEIVE_MS = 900_000;
 
-function createAdapter({ adminKey, probes, log, overload }: GatewayOptions): FastifyAdapter {
+function createAdapter({ db, adminKey, probes, log, overload }: GatewayOptions): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: limits.requestBytes,
     // Node's limit on the request line is the real one; ids are checked by their schema.
@@ -50,7 +51,7 @@ function createAdapter({ adminKey, probes, log, overload }: GatewayOptions): Fas
   });
   const fastify = adapter.getInstance();
   observeRequests(fastify, probes, log);
-  requireKeys(fastify, adminKey);
+  requireCallers(fastify, identifier(db, adminKey));
   if (overload) refuseOverload(fastify, overload);
   readJsonBodies(fastify);
   fastify.addHook('onRoute', (route) => {

@@ -12,8 +12,18 @@ export type Caller = z.infer<typeof Caller>;
 /** The caller of a service's own upkeep, such as a purge. */
 export const systemCaller: Caller = { subject: 'system', role: 'admin', groups: [] };
 
+/** The holder of SHIRABE_ADMIN_KEY. */
+export const adminCaller: Caller = { subject: 'admin', role: 'admin', groups: [] };
+
+export function hasRole(caller: Caller, role: Role): boolean {
+  return roles.indexOf(caller.role) >= roles.indexOf(role);
+}
+
 export function requireRole(caller: Caller, role: Role): void {
-  if (roles.indexOf(caller.role) < roles.indexOf(role)) {
-    throw new ShirabeError('forbidden', `This needs the ${role} role, and the key has ${caller.role}.`);
+  if (!hasRole(caller, role)) {
+    throw new ShirabeError(
+      'forbidden',
+      `This needs the ${role} role, and yours is ${caller.role}. Ask an admin.`,
+    );
   }
 }

@@ -1,41 +1,42 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
-import { ShirabeError, type Caller } from '@shirabe/contracts';
-import type { FastifyInstance } from 'fastify';
+import { hasCode, type Caller, type Key } from '@shirabe/contracts';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { sendProblem } from '../http/problems.ts';
+import type { Identify } from './identify.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
     caller?: Caller;
+    /** The stored key that the caller came with. */
+    key?: Key;
   }
 }
 
-const admin: Caller = { subject: 'admin', role: 'admin', groups: [] };
+const RECHECK_MS = 500;
 
-function digest(key: string): Buffer {
-  return createHash('sha256').update(key).digest();
+/** By the route's own pattern, which no way of spelling the URL can disguise. */
+export function needsCaller({ routeOptions, url }: FastifyRequest): boolean {
+  return /^\/(v1|mcp)/.test(routeOptions.url ?? url);
 }
 
-/** Every route under /v1 needs a key, and it is checked before the body is read. */
-export function requireKeys(fastify: FastifyInstance, adminKey: string): void {
-  const adminDigest = digest(adminKey);
+/** Ends a stream, or any other long request, whose key is revoked or expires under it. */
+function endWithKey(request: FastifyRequest, reply: FastifyReply, identify: Identify): void {
+  const end = (error: unknown): void => {
+    if (!hasCode(error, 'unauthorized') || reply.raw.writableEnded) return;
+    if (reply.raw.headersSent) reply.raw.destroy();
+    else sendProblem(error, request, reply);
+  };
+  if (reply.raw.destroyed) return;
+  const timer = setInterval(() => void identify(request.headers).catch(end), RECHECK_MS);
+  reply.raw.once('close', () => clearInterval(timer));
+}
+
+/** Every route under /v1 and /mcp needs a caller, who is checked before the body is read. */
+export function requireCallers(fastify: FastifyInstance, identify: Identify): void {
   fastify.decorateRequest('caller');
-  fastify.addHook('onRequest', (request, _reply, done) => {
-    // The route's own pattern, which no way of spelling the URL can disguise.
-    if (!(request.routeOptions.url ?? request.url).startsWith('/v1')) {
-      done();
-      return;
-    }
-    const key = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    if (key !== undefined && timingSafeEqual(digest(key), adminDigest)) {
-      request.caller = admin;
-      done();
-      return;
-    }
-    const cause = key === undefined ? 'Send a key as "Authorization: Bearer KEY".' : 'The key is not valid.';
-    done(
-      new ShirabeError(
-        'unauthorized',
-        `${cause} The admin key is SHIRABE_ADMIN_KEY, or else the file admin.key in the data folder.`,
-      ),
-    );
+  fastify.decorateRequest('key');
+  fastify.addHook('onRequest', async (request, reply) => {
+    if (!needsCaller(request)) return;
+    Object.assign(request, await identify(request.headers));
+    if (request.key) endWithKey(request, reply, identify);
   });
 }

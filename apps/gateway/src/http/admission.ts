@@ -17,6 +17,11 @@ export function refuseOverload(fastify: FastifyInstance, most: Settings['overloa
       done();
       return;
     }
+    // It left while its key was looked up, so no `close` would come to give its share back.
+    if (reply.raw.destroyed) {
+      done(new ShirabeError('cancelled', 'The client went away.'));
+      return;
+    }
     const bytes = uploadBytes(request);
     const refuse = (what: string, setting: string) =>
       done(
