@@ -25,7 +25,7 @@ export class RagModule implements OnApplicationBootstrap, OnApplicationShutdown 
 
   static register(identity: RagIdentity, options: RagOptions): DynamicModule {
     const { service } = identity;
-    const { db, databasePath, databaseUrl, vectors, log } = options;
+    const { db, databasePath, databaseUrl, reranker, vectors, log } = options;
     const embedders: Rag['embedders'] = {
       names: [DEFAULT_EMBEDDING, ...(options.embedders?.names ?? [])],
       get: (name) => (name === DEFAULT_EMBEDDING ? options.embedder : options.embedders?.get(name)),
@@ -40,7 +40,15 @@ export class RagModule implements OnApplicationBootstrap, OnApplicationShutdown 
           inject: [Parser],
           async useFactory(parser: Parser): Promise<Rag> {
             await inTurn(db, ragAddress(service), (trx) => registerService(trx, identity));
-            return { service, db, embedders, vectors: await openVectorStores(vectors), parser, log };
+            return {
+              service,
+              db,
+              embedders,
+              reranker,
+              vectors: await openVectorStores(vectors),
+              parser,
+              log,
+            };
           },
         },
         {

@@ -4,6 +4,12 @@ import type { Log } from '@shirabe/telemetry';
 import type { VectorSettings, VectorStores } from './indexes/stores.ts';
 import type { Parser } from './ingestion/parser.ts';
 
+/** A cross-encoder. The `reranking` setting picks it. */
+export interface Reranker {
+  /** For each text, the log-odds that it answers the query. Throws, naming the cause, while the model can't be had. */
+  score(query: string, texts: string[]): Promise<number[]>;
+}
+
 /** The search worker opens the database for itself, by its address. */
 export interface RagOptions extends DatabaseAddress {
   db: Database;
@@ -11,6 +17,8 @@ export interface RagOptions extends DatabaseAddress {
   embedder: Embedder;
   /** Those that a collection may name instead. */
   embedders?: Embedders;
+  /** Settles close calls. With none, the fused order stands. */
+  reranker?: Reranker;
   vectors?: VectorSettings;
   log: Log;
 }
@@ -26,6 +34,7 @@ export interface Rag {
   service: string;
   db: Database;
   embedders: Pick<Embedders, 'names' | 'get'>;
+  reranker?: Reranker;
   vectors: VectorStores;
   parser: Parser;
   log: Log;

@@ -96,8 +96,15 @@ export const ragMessages = {
       matches: z.array(Match),
       weights: KeywordWeights,
       degraded: z.array(Degradation),
-      /** With `explain`: the candidates after each stage. */
-      stages: z.object({ keywords: Candidates, vectors: Candidates, fused: Candidates }).optional(),
+      /** With `explain`: the candidates after each stage. `reranked` is there only if a reranker was asked. */
+      stages: z
+        .object({
+          keywords: Candidates,
+          vectors: Candidates,
+          fused: Candidates,
+          reranked: Candidates.optional(),
+        })
+        .optional(),
     }),
   ),
   /** Those of the passages that are still current and that the caller may read. */
