@@ -1,1 +1,3 @@
 export const explainMessages = {};
+
+export const ragExplainMessages = {};
