@@ -8,7 +8,7 @@ import type { Router } from './router.ts';
 import { findGraph } from './runs/graphs.ts';
 import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
 import type { Runner } from './runs/runner.ts';
-import { endRun, insertRun, listRuns, loadRun, refuseIfBehind, type Brief } from './runs/store.ts';
+import { endRun, insertRun, listRuns, loadRun, refuseIfBehind, sourcesOf, type Brief } from './runs/store.ts';
 import { searchCollections } from './services/search.ts';
 
 export function routerHandlers(router: Router, runner: Runner): Api<typeof routerMessages> {
@@ -70,6 +70,12 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
     async listRuns(query, call) {
       const { items, next_cursor } = await listRuns(db, call.caller, query);
       return { items: await presentRuns(router, items, call), next_cursor };
+    },
+
+    async runBasis({ run_id }, call) {
+      const stored = await loadRun(db, run_id, call.caller);
+      const sources = await sourcesOf(db, [run_id]);
+      return { run: await presentRun(router, stored, call), standalone: stored.outcome.standalone, sources };
     },
 
     async cancelRun({ run_id }, call) {

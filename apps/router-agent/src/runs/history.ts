@@ -8,6 +8,11 @@ import { withdrawnRuns } from './withdrawal.ts';
 
 const REMEMBERED_RUNS = 5;
 
+export function givenHistory(turns: Turn[]): History {
+  const lastQuestion = turns.findLast(({ role }) => role === 'user')?.content;
+  return { turns, lastQuestion: lastQuestion?.slice(0, limits.questionCharacters), sources: [] };
+}
+
 /** The conversation before a run: the one that came with the request, or else its thread's. */
 export async function loadHistory(
   db: Database,
@@ -16,14 +21,7 @@ export async function loadHistory(
   call: Call,
 ): Promise<History> {
   const given = run.brief.request.history;
-  if (given)
-    return {
-      turns: given,
-      lastQuestion: given
-        .findLast(({ role }) => role === 'user')
-        ?.content.slice(0, limits.questionCharacters),
-      sources: [],
-    };
+  if (given) return givenHistory(given);
 
   const rows = await db
     .selectFrom('runs')

@@ -1,21 +1,10 @@
 import { ROUTER_ADDRESS, ShirabeError, toProblem } from '@shirabe/contracts';
-import {
-  DatabaseUnavailable,
-  findCollections,
-  JobWorker,
-  LeaseLost,
-  type LeasedJob,
-} from '@shirabe/database';
-import type { Call } from '@shirabe/messaging';
+import { DatabaseUnavailable, JobWorker, LeaseLost, type LeasedJob } from '@shirabe/database';
 import { inTrace } from '@shirabe/telemetry';
-import type { NodeContext } from '../nodes/node.ts';
 import type { Router } from '../router.ts';
-import { Actions } from '../services/actions.ts';
-import { Chat } from '../services/chat.ts';
-import { Evaluator } from '../services/evaluator.ts';
-import { Library } from '../services/library.ts';
 import { Transcript } from '../services/transcript.ts';
 import { RunCheckpoints } from './checkpoints.ts';
+import { nodeContext } from './context.ts';
 import { runGraphs, type RunGraph } from './graphs.ts';
 import { loadHistory } from './history.ts';
 import { observeRun, traceOfRun } from './observed.ts';
@@ -78,7 +67,8 @@ async function carryOut(router: Router, graph: RunGraph, job: LeasedJob, run: St
     router.changes.emit(job.id);
   });
 
-  const failure = await contextOf(router, run, call, transcript)
+  const failure = await loadHistory(router.db, router.clients, run, call)
+    .then((history) => nodeContext(router, run.brief, history, call, transcript))
     .then((context) => graph(run, context, call.signal))
     .catch((error: unknown) => {
       job.signal.throwIfAborted();
@@ -101,28 +91,4 @@ async function carryOut(router: Router, graph: RunGraph, job: LeasedJob, run: St
     }),
   );
   router.changes.emit(job.id);
-}
-
-async function contextOf(
-  router: Router,
-  run: StoredRun,
-  call: Call,
-  transcript: Transcript,
-): Promise<NodeContext> {
-  const { db, clients, settings } = router;
-  const { request, tuning } = run.brief;
-  const collections = await findCollections(db, call.caller, request.collections);
-  const chat = new Chat(router.chat, call, tuning, transcript);
-  const degrade = transcript.degrade.bind(transcript);
-  return {
-    tuning,
-    transcript,
-    generalKnowledge: settings.answer.general_knowledge,
-    history: await loadHistory(db, clients, run, call),
-    library: new Library({ clients, collections, call, tuning, filter: request.filter, degrade }),
-    evaluator: new Evaluator(router.evaluator, call, tuning, transcript, chat),
-    chat,
-    tools: router.tools,
-    actions: new Actions(call.signal),
-  };
 }

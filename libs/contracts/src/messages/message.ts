@@ -12,6 +12,8 @@ const TraceContext = z.object({
   langsmith: z.record(z.string(), z.string()).optional(),
   /** For the logs of the services that work for a run. */
   run_id: z.string().optional(),
+  /** Whose token budget the chat calls under this place count against. */
+  subject: z.string().optional(),
   /** Nothing under this place is recorded. */
   quiet: z.boolean().optional(),
 });

@@ -6,6 +6,7 @@ import { SearchReply, SearchRequest } from '../api/search.ts';
 import { explainMessages } from './explain.ts';
 import { message } from './message.ts';
 import { quizMessages } from './quiz.ts';
+import { Source } from './rag.ts';
 
 const ofRun = z.object({ run_id: z.string() });
 
@@ -19,6 +20,11 @@ export const routerMessages = {
   /** Like `getRun`, but waits a few seconds for the run to end. */
   awaitRun: message(ofRun, Run),
   listRuns: message(PageQuery.extend({ thread_id: z.string().optional() }), pageOf(Run)),
+  /** What feedback on a run is kept with: the run as its maker may see it now, and the documents behind it. */
+  runBasis: message(
+    ofRun,
+    z.object({ run: Run, standalone: z.string().nullable(), sources: z.array(Source) }),
+  ),
   cancelRun: message(ofRun, Run),
   /** Waits a few seconds for events past `after`. A stream is a loop of these, so any replica can carry it on. */
   runEvents: message(

@@ -1,0 +1,35 @@
+import { findCollections } from '@shirabe/database';
+import type { Call } from '@shirabe/messaging';
+import type { History, NodeContext } from '../nodes/node.ts';
+import type { Router } from '../router.ts';
+import { Actions } from '../services/actions.ts';
+import { Chat } from '../services/chat.ts';
+import { Evaluator } from '../services/evaluator.ts';
+import { Library } from '../services/library.ts';
+import type { Transcript } from '../services/transcript.ts';
+import type { Brief } from './store.ts';
+
+/** What the nodes of a graph work with, under the permissions of the call's caller. */
+export async function nodeContext(
+  router: Router,
+  { request, tuning }: Pick<Brief, 'request' | 'tuning'>,
+  history: History,
+  call: Call,
+  transcript: Transcript,
+): Promise<NodeContext> {
+  const { db, clients, settings } = router;
+  const collections = await findCollections(db, call.caller, request.collections);
+  const chat = new Chat(router.chat, call, tuning, transcript);
+  const degrade = transcript.degrade.bind(transcript);
+  return {
+    tuning,
+    transcript,
+    history,
+    generalKnowledge: settings.answer.general_knowledge,
+    library: new Library({ clients, collections, call, tuning, filter: request.filter, degrade }),
+    evaluator: new Evaluator(router.evaluator, call, tuning, transcript, chat),
+    chat,
+    tools: router.tools,
+    actions: new Actions(call.signal),
+  };
+}
