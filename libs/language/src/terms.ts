@@ -33,7 +33,7 @@ export function stem(word: string): string {
  * that very name, and the parts let "max retries" find it too. A version's digits mean nothing apart.
  */
 function wordTerms(written: string): { whole: string[]; parts: string[] } {
-  const bare = written.slice(0, LONGEST_TERM).replace(/'s$/i, '');
+  const bare = written.replace(/'s$/i, '');
   const word = bare.toLowerCase();
   if (stopWords.has(word)) return { whole: [], parts: [] };
   const version = /^v?(\d+(?:\.\d+)+)$/.exec(word)?.[1];
@@ -43,6 +43,21 @@ function wordTerms(written: string): { whole: string[]; parts: string[] } {
   // "long-term" is two words, whichever way it is written.
   const isProse = /^\p{L}+(?:['-]\p{L}+)+$/u.test(word);
   return isProse ? { whole: parts, parts: [] } : { whole: [stem(word.replaceAll("'", ''))], parts };
+}
+
+const MOST_REMEMBERED = 50_000;
+const remembered = new Map<string, ReturnType<typeof wordTerms>>();
+
+/** Stemming is most of the cost of reading a passage, and a few thousand words make up most text. */
+function rememberedTerms(written: string): ReturnType<typeof wordTerms> {
+  const known = remembered.get(written);
+  if (known) return known;
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  // A match is a slice that keeps its whole text alive, so what is kept is made from a copy.
+  const word = structuredClone(written.slice(0, LONGEST_TERM));
+  const made = wordTerms(word);
+  remembered.set(word, made);
+  return made;
 }
 
 function bigrams(run: string): string[] {
@@ -58,11 +73,16 @@ function withoutLengthMarks(run: string): string {
 }
 
 function analyse(text: string, japanese: (run: string) => string[], withParts: boolean): string[] {
-  return [...fold(text).matchAll(token)].flatMap(([written, run]) => {
-    if (run) return japanese(withoutLengthMarks(run));
-    const { whole, parts } = wordTerms(written);
-    return withParts ? [...whole, ...parts] : whole;
-  });
+  const found: string[] = [];
+  for (const [written, run] of fold(text).matchAll(token)) {
+    if (run) for (const term of japanese(withoutLengthMarks(run))) found.push(term);
+    else {
+      const { whole, parts } = rememberedTerms(written);
+      found.push(...whole);
+      if (withParts) found.push(...parts);
+    }
+  }
+  return found;
 }
 
 /** What the keyword index holds and is asked for. Japanese gives bigrams and single kanji, so it needs no dictionary. */
