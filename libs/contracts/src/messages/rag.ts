@@ -6,6 +6,7 @@ import { JobAccepted } from '../api/jobs.ts';
 import { Filter, Hit } from '../api/search.ts';
 import { SourceChanges, SourceDocument, SourceOrigin, SourceSummary, SyncReport } from '../api/sources.ts';
 import { Tuning } from '../tuning.ts';
+import { ragExplainMessages } from './explain.ts';
 import { message, Nothing } from './message.ts';
 
 export const Passage = Hit.omit({ score: true }).extend({
@@ -119,6 +120,8 @@ export const ragMessages = {
   withdrawn: message(z.object({ sources: z.array(Source) }), z.array(Source)),
   /** The change log: each entry erases a document's versions up to `version`. */
   deletions: message(z.object({ after: z.int() }), z.array(Source.extend({ sequence: z.int() }))),
+
+  ...ragExplainMessages,
 };
 
 /** A RAG service's name. It is part of a NATS subject, where dots and stars mean something. */
