@@ -2,6 +2,7 @@ import {
   hasCode,
   headingTrail,
   messageOf,
+  ShirabeError,
   type Degradation,
   type Filter,
   type KeywordWeights,
@@ -97,6 +98,21 @@ export class Library {
       },
     );
     return refs.map(({ id }) => this.#read.get(id));
+  }
+
+  /** A document's passages by reference, in reading order. It throws `not_found` for what the caller may not read. */
+  async outline(collection: string, id: string): Promise<{ id: number; service: string }[]> {
+    const { collections, clients, call } = this.options;
+    const service = collections.find(({ name }) => name === collection)?.service;
+    if (!service)
+      throw new ShirabeError(
+        'not_found',
+        `There is no collection "${collection}" among those that this run may use.`,
+      );
+    return (await clients(service).outline({ collection, id }, call)).map((passage) => ({
+      id: passage,
+      service,
+    }));
   }
 
   spell(words: string[]): ReturnType<RagApi['spell']> {

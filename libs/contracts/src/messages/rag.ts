@@ -110,6 +110,8 @@ export const ragMessages = {
   ),
   /** Those of the passages that are still current and that the caller may read. */
   passages: message(z.object({ ids: z.array(z.int()) }), z.array(Passage)),
+  /** The ids of a document's passages, in reading order. */
+  outline: message(inDocument, z.array(z.int())),
   /** For each word, the nearest spellings in what the caller may read: itself at distance 0 if it is there. */
   spell: message(
     z.object({ collections: z.array(z.string()), words: z.array(z.string()) }),
