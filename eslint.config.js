@@ -20,7 +20,7 @@ const mayImport = {
   'type:service': libs,
   'type:rag-service': [...libs, 'type:retrieval'],
   'type:host': [...libs, 'type:retrieval', ...services],
-  'type:e2e': [...libs, 'type:retrieval', 'type:testing', ...services],
+  'type:e2e': [...libs, 'type:retrieval', 'type:testing', 'type:host', ...services],
 };
 
 function boundaries(alsoAllowed) {
