@@ -2,41 +2,49 @@ import { z } from 'zod';
 
 export const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' });
 
+export const Languages = z.array(z.enum(['en', 'ja']));
+
+/** What any model that Shirabe runs itself is found and read by. */
+export const LocalModelSettings = z.strictObject({
+  /** A name on the model hub, a folder, or `none`. */
+  model: z.string().min(1).default('none'),
+  dtype: z.enum(['q8', 'fp32', 'fp16', 'int8', 'uint8']).default('q8'),
+  /** The tokens that the model reads at once. */
+  window: z.int().min(32).max(8192).default(256),
+  mirror: httpUrl.default('https://huggingface.co'),
+});
+export type LocalModelSettings = z.infer<typeof LocalModelSettings>;
+
 const SERVER_ONLY = ['api_key', 'api_key_env', 'dimensions', 'timeout_seconds'] as const;
 
-export const EmbeddingSettings = z
-  .strictObject({
-    /** A name on the model hub, a folder, the server's name for it, or `none` for keyword search alone. */
-    model: z.string().min(1).default('Xenova/all-MiniLM-L6-v2'),
-    dtype: z.enum(['q8', 'fp32', 'fp16', 'int8', 'uint8']).default('q8'),
-    pooling: z.enum(['mean', 'cls']).default('mean'),
-    /** The tokens that the model was trained to read at once. */
-    window: z.int().min(32).max(8192).default(256),
-    languages: z.array(z.enum(['en', 'ja'])).default(['en']),
-    query_prefix: z.string().default(''),
-    passage_prefix: z.string().default(''),
-    mirror: httpUrl.default('https://huggingface.co'),
-    /** With this, an OpenAI-compatible server runs the model. */
-    base_url: httpUrl.optional(),
-    api_key: z.string().optional(),
-    /** The variable that holds the key. No other is read, so a key never reaches a server it wasn't meant for. */
-    api_key_env: z
-      .string()
-      .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, not the key itself')
-      .optional(),
-    /** Asks the server for shorter vectors, which only some models can give. */
-    dimensions: z.int().min(1).max(8192).optional(),
-    /** How long the server may take over one batch of passages. */
-    timeout_seconds: z.number().positive().max(86_400).optional(),
-  })
-  .superRefine((settings, context) => {
-    const refuse = (field: string, message: string): void => {
-      context.addIssue({ code: 'custom', path: [field], message });
-    };
-    for (const field of SERVER_ONLY) {
-      if (settings[field] !== undefined && !settings.base_url)
-        refuse(field, 'applies only to a server; set base_url too, or remove it');
-    }
-    if (settings.api_key && settings.api_key_env) refuse('api_key_env', 'set this or api_key, not both');
-  });
+export const EmbeddingSettings = LocalModelSettings.extend({
+  /** A name on the model hub, a folder, the server's name for it, or `none` for keyword search alone. */
+  model: z.string().min(1).default('Xenova/all-MiniLM-L6-v2'),
+  pooling: z.enum(['mean', 'cls']).default('mean'),
+  /** Left out, a local model is tried on some Japanese when it loads, and a server's is taken to read English. */
+  languages: Languages.optional(),
+  query_prefix: z.string().default(''),
+  passage_prefix: z.string().default(''),
+  /** With this, an OpenAI-compatible server runs the model. */
+  base_url: httpUrl.optional(),
+  api_key: z.string().optional(),
+  /** The variable that holds the key. No other is read, so a key never reaches a server it wasn't meant for. */
+  api_key_env: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, not the key itself')
+    .optional(),
+  /** Asks the server for shorter vectors, which only some models can give. */
+  dimensions: z.int().min(1).max(8192).optional(),
+  /** How long the server may take over one batch of passages. */
+  timeout_seconds: z.number().positive().max(86_400).optional(),
+}).superRefine((settings, context) => {
+  const refuse = (field: string, message: string): void => {
+    context.addIssue({ code: 'custom', path: [field], message });
+  };
+  for (const field of SERVER_ONLY) {
+    if (settings[field] !== undefined && !settings.base_url)
+      refuse(field, 'applies only to a server; set base_url too, or remove it');
+  }
+  if (settings.api_key && settings.api_key_env) refuse('api_key_env', 'set this or api_key, not both');
+});
 export type EmbeddingSettings = z.infer<typeof EmbeddingSettings>;

@@ -1,9 +1,7 @@
 export type { ChatCall, ChatMessage, ChatModel, JsonFormat, StreamOptions } from './chat/chat-model.ts';
 export { createChatModel } from './chat/openai.ts';
 export { estimateChatTokens } from './chat/tokens.ts';
-export { awaitModel } from './embedding/await-model.ts';
 export type {
-  DownloadProgress,
   Embedder,
   EmbedderOptions,
   EmbedderState,
@@ -13,6 +11,17 @@ export type {
 export { createEmbedder, createEmbedders, type Embedders } from './embedding/embedders.ts';
 export { isSameModel } from './embedding/fingerprint.ts';
 export { loadTokenCounter, type TokenizerFiles } from './embedding/tokenizer.ts';
+export { cosine } from './embedding/vectors.ts';
+export { awaitModel } from './local/await-model.ts';
+export type { DownloadProgress, Loadable, LoadOptions, ModelState } from './local/state.ts';
+export {
+  createEntailer,
+  createReranker,
+  type CrossEncoderModel,
+  type Entailer,
+  type Inference,
+  type Reranker,
+} from './pairs/cross-encoder.ts';
 export { predict } from './signatures/predict.ts';
 export { promptTokens } from './signatures/prompt.ts';
 export { signature, type Signature } from './signatures/signature.ts';

@@ -10,10 +10,10 @@ import {
 } from '@shirabe/contracts';
 import { checkIntegrity, describePostgres, isInUse, openPostgres, openSqlite } from '@shirabe/database';
 import { natsTransport } from '@shirabe/messaging';
-import { createChatModel, createEmbedder } from '@shirabe/models';
+import { createChatModel, createEmbedder, createEntailer, createReranker } from '@shirabe/models';
 import { connectVectorServer } from '@shirabe/retrieval';
 import { withClient } from '../client/client.ts';
-import { sectionOf } from '../host/embedders.ts';
+import { sectionOf, WITHOUT } from '../host/embedders.ts';
 import { databasePath, hostAddress, lockHome, prepareHome } from '../host/home.ts';
 import { vectorsOn } from '../host/services.ts';
 import { downloadBar } from '../output/progress.ts';
@@ -70,7 +70,7 @@ const embeddingModel =
     const embedder = createEmbedder(embedding, { cache, section: sectionOf(name), onProgress: bar.update });
     try {
       const state = await embedder.settled();
-      if (state.status === 'unavailable') return { warning: `Search goes by keyword alone. ${state.reason}` };
+      if (state.status === 'unavailable') return { warning: `${WITHOUT.embedding}. ${state.reason}` };
       if (state.status === 'loading') return { warning: state.reason ?? 'It is still loading.' };
       if (state.status !== 'ready') return 'off; search goes by keyword alone';
       const { length } = await embedder.embedQuery('test');
@@ -79,6 +79,19 @@ const embeddingModel =
       bar.stop();
       await embedder.close();
     }
+  };
+
+const crossEncoder =
+  (role: 'reranking' | 'entailment'): Examine =>
+  async ({ cache, [role]: settings }) => {
+    const bar = downloadBar(settings.model);
+    const create = role === 'reranking' ? createReranker : createEntailer;
+    const model = create(settings, { cache, onProgress: bar.update });
+    const state = await model.settled();
+    bar.stop();
+    await model.close();
+    if (state.status === 'unavailable') return { warning: `${WITHOUT[role]}. ${state.reason}` };
+    return `${settings.model}, reads ${settings.languages.join(' and ')}`;
   };
 
 const chatModel: Examine = async ({ chat: settings }, signal) => {
@@ -118,7 +131,12 @@ const gateway: Examine = async (settings, signal) => {
 const textGoes: Examine = (settings) =>
   Promise.resolve(outbound(settings).join(', and ') || 'nowhere outside this deployment');
 
-const local = ({ embedding, embedding_models }: CliSettings): Record<string, Examine> => ({
+const local = ({
+  embedding,
+  embedding_models,
+  reranking,
+  entailment,
+}: CliSettings): Record<string, Examine> => ({
   'Data folder': dataFolder,
   Database: database,
   'Research vectors': vectorStore('qdrant'),
@@ -127,6 +145,8 @@ const local = ({ embedding, embedding_models }: CliSettings): Record<string, Exa
   ...Object.fromEntries(
     Object.entries(embedding_models).map(([name, one]) => [`Model ${name}`, embeddingModel(name, one)]),
   ),
+  ...(reranking.model !== 'none' && { 'Reranking model': crossEncoder('reranking') }),
+  ...(entailment.model !== 'none' && { 'Entailment model': crossEncoder('entailment') }),
   'Chat model': chatModel,
   Messages: messages,
   'Text goes to': textGoes,

@@ -4,7 +4,7 @@ import { inProcessTransport, natsTransport, startService, type RunningService } 
 import { awaitModel, createChatModel, type Embedder } from '@shirabe/models';
 import { createLog, createProbes, type Log, type LogLevel } from '@shirabe/telemetry';
 import { version } from '../package.ts';
-import { startEmbedders } from './embedders.ts';
+import { startEmbedders, startReranker } from './embedders.ts';
 import { databaseGauges } from './gauges.ts';
 import { adminKey, databasePath, prepareHome } from './home.ts';
 import { whenUp } from './patience.ts';
@@ -52,7 +52,10 @@ export async function startHost(
     keep(await startTracing(['shirabe', ...(names.length === 1 ? names.map(labelOf) : [])].join('-'), log));
     prepareHome(settings.home);
     const models = names.some((name) => name.endsWith('rag'))
-      ? keep(startEmbedders(settings, log))
+      ? {
+          ...keep(startEmbedders(settings, log)),
+          reranker: settings.reranking.model === 'none' ? undefined : keep(startReranker(settings, log)),
+        }
       : undefined;
     const { databaseUrl, natsUrl, natsSecurity } = settings;
     const address = { databasePath: databasePath(settings.home), databaseUrl };
@@ -73,7 +76,10 @@ export async function startHost(
     };
     if (models) {
       // A new replica would answer by keyword what the others can answer in full.
-      if (waitUntil) await awaitModel(models.embedder, MODEL_WAIT_MS, waitUntil);
+      if (waitUntil)
+        await Promise.all(
+          [models.embedder, models.reranker].map((model) => awaitModel(model, MODEL_WAIT_MS, waitUntil)),
+        );
       for (const [name, load] of await ragModules(db, settings, names, rag))
         await serve(name, (log) => load({ ...address, ...models, db, log }));
     }

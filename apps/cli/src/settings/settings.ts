@@ -7,7 +7,7 @@ import {
   httpUrl,
   messageOf,
   ShirabeError,
-  type EmbeddingSettings,
+  type LocalModelSettings,
   type Settings,
 } from '@shirabe/contracts';
 import envPaths from 'env-paths';
@@ -86,7 +86,7 @@ export function loadSettings(variables: NodeJS.ProcessEnv = process.env): CliSet
   );
   const folders = envPaths('shirabe', { suffix: '' });
   const model = env.SHIRABE_MODEL ?? chat.model;
-  const located = (one: EmbeddingSettings): EmbeddingSettings => ({
+  const located = <Model extends LocalModelSettings & { base_url?: string }>(one: Model): Model => ({
     ...one,
     model:
       configPath && !one.base_url && /^[.~]/.test(one.model)
@@ -107,6 +107,8 @@ export function loadSettings(variables: NodeJS.ProcessEnv = process.env): CliSet
     url: env.SHIRABE_URL,
     key: env.SHIRABE_KEY,
     embedding: located(embedding),
+    reranking: located(config.reranking),
+    entailment: located(config.entailment),
     embedding_models: Object.fromEntries(
       Object.entries(embedding_models).map(([name, one]) => [name, located(one)]),
     ),

@@ -9,8 +9,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { EmbeddingSettings } from '@shirabe/contracts';
 import envPaths from 'env-paths';
-import type { DownloadProgress, Embedder, EmbedderOptions, EmbeddingModel } from './embedder.ts';
+import type { DownloadProgress } from '../local/state.ts';
+import type { Embedder, EmbedderOptions, EmbeddingModel } from './embedder.ts';
 import { createEmbedder } from './embedders.ts';
+import { measureLanguages } from './languages.ts';
 import { measureSimilarity } from './similarity.ts';
 import { loadTokenCounter } from './tokenizer.ts';
 
@@ -128,6 +130,10 @@ describe('embedding', () => {
     const { similarity } = await ready(open({ pooling: 'cls' }));
     expect(similarity.scale).toBeGreaterThan(1.5);
     expect(similarity.offset).toBeLessThan(-0.5);
+  });
+
+  it('finds out that an English model reads no Japanese', async () => {
+    expect(await measureLanguages((texts) => real.embedPassages(texts))).toEqual(['en']);
   });
 
   it('answers a question ahead of waiting passages', async () => {

@@ -1,46 +1,32 @@
-import { availableParallelism } from 'node:os';
-import type { Tensor } from '@huggingface/transformers';
-import workerpool from 'workerpool';
-import type { ModelShape, ModelSpec, TextKind } from './onnx-process.ts';
+import type { EmbeddingSettings } from '@shirabe/contracts';
+import type { ModelSpec } from '../local/onnx-process.ts';
+import { openNetwork, serveModel, type OpenModel } from '../local/serve-model.ts';
+import type { TextKind } from './embedder.ts';
 import { meanOf, type Part } from './vectors.ts';
 
-// Ctrl-C reaches the whole process group, and the parent still has work to drain.
-// workerpool ends this process when the channel to the parent closes, however the parent ended.
-process.on('SIGINT', () => undefined);
-
-const MAX_THREADS = 4;
-
-interface Model {
-  room: number;
-  embed(text: string, kind: TextKind): Promise<Float32Array>;
+export interface EmbeddingShape {
+  dimensions: number;
+  maxTokens: number;
 }
 
-async function open({ folder, settings }: ModelSpec): Promise<Model> {
-  const { AutoModel, AutoTokenizer, Tensor, env, mean_pooling } = await import('@huggingface/transformers');
-  env.allowRemoteModels = false;
-  env.useFSCache = false;
-  const tokenizer = await AutoTokenizer.from_pretrained(folder);
-  const network = await AutoModel.from_pretrained(folder, {
-    dtype: settings.dtype,
-    device: 'cpu',
-    session_options: {
-      // Left alone, the runtime counts the host's cores rather than the container's, and spins on them between runs.
-      intraOpNumThreads: Math.min(availableParallelism(), MAX_THREADS),
-      extra: { session: { intra_op: { allow_spinning: '0' } } },
-    },
-  });
-  const window = Math.min(settings.window, Number(tokenizer.model_max_length));
-  const row = (values: number[]): Tensor =>
-    new Tensor('int64', BigInt64Array.from(values, BigInt), [1, values.length]);
+export interface EmbeddingInput {
+  text: string;
+  kind: TextKind;
+}
 
+async function open(
+  spec: ModelSpec<EmbeddingSettings>,
+): Promise<OpenModel<EmbeddingShape, EmbeddingInput, Float32Array>> {
+  const { settings } = spec;
+  const network = await openNetwork(spec, 'AutoModel');
+  const { tokenizer, window } = network;
+  const { Tensor, mean_pooling } = await import('@huggingface/transformers');
   const frame = tokenizer.encode(settings.passage_prefix);
   const room = window - frame.length;
 
   async function run(ids: number[]): Promise<Float32Array> {
-    const mask = row(ids.map(() => 1));
-    const outputs = (await network({ input_ids: row(ids), attention_mask: mask })) as Partial<
-      Record<string, Tensor>
-    >;
+    const outputs = await network.forward({ input_ids: [ids], attention_mask: [ids.map(() => 1)] });
+    const mask = new Tensor('int64', new BigInt64Array(ids.length).fill(1n), [1, ids.length]);
     const states = outputs.last_hidden_state ?? outputs.token_embeddings;
     if (!states) throw new Error('it is not a model for feature extraction');
     const pooled = settings.pooling === 'cls' ? states.slice(null, 0) : mean_pooling(states, mask);
@@ -62,28 +48,18 @@ async function open({ folder, settings }: ModelSpec): Promise<Model> {
     return meanOf(parts);
   }
 
+  function embed({ text, kind }: EmbeddingInput): Promise<Float32Array> {
+    const ids = tokenizer.encode(settings[`${kind}_prefix`] + text);
+    if (ids.length <= window) return run(ids);
+    if (kind === 'passage') return runInWindows(text);
+    // The library's own truncation cuts off the closing token, which the model was trained to see.
+    return run([...ids.slice(0, window - 1), ...ids.slice(-1)]);
+  }
+
   return {
-    room,
-    embed(text, kind) {
-      const ids = tokenizer.encode(settings[`${kind}_prefix`] + text);
-      if (ids.length <= window) return run(ids);
-      if (kind === 'passage') return runInWindows(text);
-      // The library's own truncation cuts off the closing token, which the model was trained to see.
-      return run([...ids.slice(0, window - 1), ...ids.slice(-1)]);
-    },
+    run: embed,
+    shape: async () => ({ dimensions: (await embed({ text: '', kind: 'query' })).length, maxTokens: room }),
   };
 }
 
-let model: Model | undefined;
-
-workerpool.worker({
-  async load(spec: ModelSpec): Promise<ModelShape> {
-    model = await open(spec);
-    return { dimensions: (await model.embed('', 'query')).length, maxTokens: model.room };
-  },
-  /** Every call names the model, so that a replacement for a dead process needs no introduction. */
-  async embed(spec: ModelSpec, text: string, kind: TextKind): Promise<Float32Array> {
-    model ??= await open(spec);
-    return model.embed(text, kind);
-  },
-});
+serveModel(open);

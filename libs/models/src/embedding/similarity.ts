@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import type { EmbeddingSettings } from '@shirabe/contracts';
-import type { EmbeddingModel } from './embedder.ts';
-import type { TextKind } from './onnx-process.ts';
+import type { EmbeddingModel, TextKind } from './embedder.ts';
 import { PAIRS } from './similarity-pairs.ts';
 import { cosine } from './vectors.ts';
 

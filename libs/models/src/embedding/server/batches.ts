@@ -1,4 +1,4 @@
-import type { TextKind } from '../onnx-process.ts';
+import type { TextKind } from '../embedder.ts';
 import { meanOf, type Part } from '../vectors.ts';
 import { ServerFailure, type ServerSettings } from './failure.ts';
 import { halve, roomAfter, windowsOf } from './windows.ts';

@@ -29,7 +29,7 @@ export async function learnModel(
   fingerprint: Float32Array,
   send: Send,
 ): Promise<ServedModel> {
-  const { model: name, window, query_prefix, passage_prefix, languages } = settings;
+  const { model: name, window, query_prefix, passage_prefix, languages = ['en'] } = settings;
   const dimensions = fingerprint.length;
   const together = await takesSeveralTexts(send);
 

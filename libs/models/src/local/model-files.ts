@@ -2,10 +2,12 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
-import { ShirabeError, type EmbeddingSettings } from '@shirabe/contracts';
+import { ShirabeError, type LocalModelSettings } from '@shirabe/contracts';
 import { rootCause } from '../root-cause.ts';
 import { download } from './download.ts';
-import type { EmbedderOptions } from './embedder.ts';
+import type { LoadOptions } from './state.ts';
+
+export type Role = 'embedding' | 'reranking' | 'entailment';
 
 export interface ModelFiles {
   folder: string;
@@ -13,7 +15,9 @@ export interface ModelFiles {
   digests: string[];
 }
 
-interface FetchOptions extends Pick<EmbedderOptions, 'cache' | 'onProgress' | 'section'> {
+interface FetchOptions extends Pick<LoadOptions<unknown>, 'cache' | 'onProgress'> {
+  role: Role;
+  section: string;
   signal: AbortSignal;
   /** Downloads even the files that the cache holds. */
   refresh: boolean;
@@ -21,7 +25,7 @@ interface FetchOptions extends Pick<EmbedderOptions, 'cache' | 'onProgress' | 's
 
 const HUB_NAME = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
 
-const weightsByDtype: Record<EmbeddingSettings['dtype'], string> = {
+const weightsByDtype: Record<LocalModelSettings['dtype'], string> = {
   q8: 'onnx/model_quantized.onnx',
   fp32: 'onnx/model.onnx',
   fp16: 'onnx/model_fp16.onnx',
@@ -45,24 +49,24 @@ async function intactDigest(path: string): Promise<string | undefined> {
   }
 }
 
-async function fromFolder(folder: string, file: string, section: string): Promise<string> {
+async function fromFolder(folder: string, file: string, { role, section }: FetchOptions): Promise<string> {
   try {
     return await digestOf(join(folder, file));
   } catch (error) {
     throw new ShirabeError(
       'unavailable',
-      `The embedding model in ${folder} has no readable ${file} (${rootCause(error)}). ` +
+      `The ${role} model in ${folder} has no readable ${file} (${rootCause(error)}). ` +
         `Put the file there, or correct ${section}.model or ${section}.dtype.`,
     );
   }
 }
 
 async function fromHub(
-  { model, mirror }: EmbeddingSettings,
+  { model, mirror }: LocalModelSettings,
   file: string,
-  section: string,
   options: FetchOptions,
 ): Promise<string> {
+  const { role, section } = options;
   const path = join(options.cache, model, file);
   const cached = options.refresh ? undefined : await intactDigest(path);
   if (cached) return cached;
@@ -77,32 +81,31 @@ async function fromHub(
   } catch (error) {
     throw new ShirabeError(
       'unavailable',
-      `Could not download ${file} of the embedding model ${model} from ${url.origin}: ${rootCause(error)}. ` +
+      `Could not download ${file} of the ${role} model ${model} from ${url.origin}: ${rootCause(error)}. ` +
         `Check the model's name, the network and that ${options.cache} is writable; ` +
-        `or set ${section}.mirror to a hub within reach, or ${section}.model to a folder that holds the model.`,
+        `or set ${section}.mirror to a hub within reach, or ${section}.model to a folder that holds the model. ` +
+        'One that the hub has no ONNX files for can be exported: see docs/models.md.',
     );
   }
 }
 
 /** Finds the model's files on disk, downloading only those that the cache lacks or holds damaged. */
 export async function obtainModelFiles(
-  settings: EmbeddingSettings,
+  settings: LocalModelSettings,
   options: FetchOptions,
 ): Promise<ModelFiles> {
   const { model, dtype } = settings;
-  const { section = 'embedding' } = options;
+  const { role, section } = options;
   const local = isAbsolute(model);
   if (!local && !HUB_NAME.test(model)) {
     throw new ShirabeError(
       'unavailable',
-      `"${model}" names no embedding model. Set ${section}.model to OWNER/NAME on the hub, a folder's absolute path, or none.`,
+      `"${model}" names no ${role} model. Set ${section}.model to OWNER/NAME on the hub, a folder's absolute path, or none.`,
     );
   }
   const digests: string[] = [];
   for (const file of ['config.json', 'tokenizer_config.json', 'tokenizer.json', weightsByDtype[dtype]]) {
-    digests.push(
-      await (local ? fromFolder(model, file, section) : fromHub(settings, file, section, options)),
-    );
+    digests.push(await (local ? fromFolder(model, file, options) : fromHub(settings, file, options)));
   }
   return { folder: local ? model : join(options.cache, model), digests };
 }
