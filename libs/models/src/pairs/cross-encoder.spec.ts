@@ -1,28 +1,23 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { CrossEncoderSettings } from '@shirabe/contracts';
+import { scratchFolder } from '@shirabe/testing';
 import { writeTinyCrossEncoder } from '@shirabe/testing/tiny-cross-encoder';
 import { createEntailer, createReranker, type Reranker } from './cross-encoder.ts';
 import { batchesByLength } from './framing.ts';
 
-let cache: string;
+const cache = scratchFolder();
 let reranker: Reranker;
 const settings = (name: string) => CrossEncoderSettings.parse({ model: join(cache, name), window: 32 });
 
 beforeAll(async () => {
-  cache = await mkdtemp(join(tmpdir(), 'shirabe-pairs-'));
   await writeTinyCrossEncoder(join(cache, 'ranks'), ['LABEL_0'], { up: [1], down: [-10] });
   await writeTinyCrossEncoder(join(cache, 'infers'), ['CONTRADICTION', 'NEUTRAL', 'ENTAILMENT'], {
     yes: [0, 0, Math.log(8)],
   });
   reranker = createReranker(settings('ranks'), { cache });
 });
-afterAll(async () => {
-  await reranker.close();
-  await rm(cache, { recursive: true });
-});
+afterAll(() => reranker.close());
 
 it('gives each passage its own score, in order, whatever is batched with it', async () => {
   const counts = [20, 1, 19, 0, 7, 21, 18, 2, 9, 8, 20];

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { messageOf, ShirabeError } from '@shirabe/contracts';
 import { SHUT_DOWN } from '../../local/state.ts';
-import { type EmbedderOptions, type EmbedderState } from '../embedder.ts';
+import type { EmbedderOptions, EmbedderState } from '../embedder.ts';
 import { isSameModel, PROBE } from '../fingerprint.ts';
 import type { ServerFailure, ServerSettings } from './failure.ts';
 import { patiently } from './patience.ts';
