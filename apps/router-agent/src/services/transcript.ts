@@ -99,6 +99,11 @@ export class Transcript {
     this.#unsaved.push(...sources);
   }
 
+  /** The sources noted since the last event, for whoever stores something derived from them before the next. */
+  takeSources(): Source[] {
+    return this.#unsaved.splice(0);
+  }
+
   degrade(...more: Degradation[]): void {
     this.outcome.degraded = distinctDegradations([...this.outcome.degraded, ...more]);
   }

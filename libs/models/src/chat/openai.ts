@@ -9,8 +9,11 @@ import { request } from './request.ts';
 const RETRY_WAITS_MS = [200, 600];
 const LONGEST_WAIT_MS = 2000;
 
-/** A model on any server that speaks OpenAI's /chat/completions, or none if the settings name none. */
-export function createChatModel(settings: ChatSettings): ChatModel | undefined {
+/** A model on any server that speaks OpenAI's /chat/completions, or none if the settings name none. `onTokens` hears what each request used. */
+export function createChatModel(
+  settings: ChatSettings,
+  onTokens?: (tokens: number) => void,
+): ChatModel | undefined {
   const name = settings.model;
   if (!name) return undefined;
   announceModel(name);
@@ -24,7 +27,7 @@ export function createChatModel(settings: ChatSettings): ChatModel | undefined {
       let jsonSchema = refusedFormats.has(format) ? undefined : wanted;
       const waits = [...RETRY_WAITS_MS];
       for (;;) {
-        const failure = yield* request(settings, { model, messages, jsonSchema, prompt }, call);
+        const failure = yield* request(settings, { model, messages, jsonSchema, prompt }, call, onTokens);
         if (!failure) break;
         if (jsonSchema && (failure.status === 400 || failure.status === 422)) {
           jsonSchema = undefined;

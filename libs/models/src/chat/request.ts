@@ -22,6 +22,7 @@ export async function* request(
   settings: ChatSettings,
   { model, messages, jsonSchema, prompt }: ChatRequest,
   { signal, usage }: ChatCall,
+  onTokens?: (tokens: number) => void,
 ): AsyncGenerator<string, Failure | undefined> {
   const client = await openClient(model, settings);
   signal.throwIfAborted();
@@ -76,6 +77,7 @@ export async function* request(
     const output_tokens = chunks ? countOr(reported?.output_tokens, () => estimateChatTokens(reply)) : 0;
     usage.input_tokens += input_tokens;
     usage.output_tokens += output_tokens;
+    onTokens?.(input_tokens + output_tokens);
     observed.end(
       { text: reply, finish: typeof finish === 'string' ? finish : undefined, input_tokens, output_tokens },
       failure && modelFailed(model, settings, failure),

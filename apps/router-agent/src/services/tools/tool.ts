@@ -14,3 +14,6 @@ export interface Tool<Input = unknown, Output = unknown> {
   /** `id` is the same for every attempt at one action. The output is JSON. */
   run(input: Input, action: { id: string; signal: AbortSignal }): Promise<Output>;
 }
+
+/** The input was sent and no reply came, so it may or may not have been acted on. */
+export class OutcomeUnknown extends Error {}
