@@ -1,4 +1,4 @@
-import type { Settings } from '@shirabe/contracts';
+import { toolSecrets, type Settings } from '@shirabe/contracts';
 import type { RunningService } from '@shirabe/messaging';
 import { startTracers, type Log } from '@shirabe/telemetry';
 import { tracerSecrets } from '@shirabe/telemetry/destinations';
@@ -15,6 +15,7 @@ export function secretsIn(settings: Settings): (string | undefined)[] {
     qdrant?.key,
     chroma?.key,
     ...models.map(({ api_key }) => api_key),
+    ...toolSecrets(settings.tools, process.env),
     ...tracerSecrets(),
   ];
 }
