@@ -1,4 +1,4 @@
-import type { TraceContext } from '@shirabe/contracts';
+import type { Run, TraceContext } from '@shirabe/contracts';
 import { currentTrace, inTrace, traceFrom } from './trace.ts';
 import { tracers, type Operation, type Report } from './tracers/tracer.ts';
 
@@ -47,4 +47,12 @@ export async function observe<Result>(
     observation.end({}, error);
     throw error;
   }
+}
+
+/** Adds scores to a run that has ended, for the tracers that keep them. */
+export function scoreRun(
+  { run_id, created_at }: Pick<Run, 'run_id' | 'created_at'>,
+  scores: Report['scores'],
+): void {
+  for (const tracer of tracers) tracer.score?.({ id: run_id, startedAt: Date.parse(created_at) }, scores);
 }

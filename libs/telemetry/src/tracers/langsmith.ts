@@ -93,6 +93,9 @@ export function startLangSmith(service: string, complain: (...said: unknown[]) =
         },
       };
     },
+    score({ id, startedAt }, scores) {
+      send(giveFeedback(new RunTree({ name: 'scored', client, id, start_time: startedAt }), scores));
+    },
     async close() {
       // Runs first, so that they do not wait for the request that feedback needs.
       await Promise.all([client.awaitPendingTraceBatches(), ...sending]);

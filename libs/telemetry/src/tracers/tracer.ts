@@ -40,6 +40,8 @@ export interface Recording {
 /** OpenTelemetry or LangSmith. Each is chosen by its makers' variables, and never makes an operation wait. */
 export interface Tracer {
   record(operation: Operation, parent: TraceContext | undefined): Recording | undefined;
+  /** Scores a durable operation that has ended, perhaps in another process. */
+  score?(durable: NonNullable<Operation['durable']>, scores: Report['scores']): void;
   /** Sends what is left. */
   close(): Promise<void>;
 }
