@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { accessSettings } from './access-settings.ts';
-import { agentSettings } from './agent-settings.ts';
+import { agentSettings, checkAgentSettings } from './agent-settings.ts';
 import { clientSettings } from './client-settings.ts';
 import { EmbeddingSettings, httpUrl } from './embedding-settings.ts';
 import { modelSettings } from './model-settings.ts';
@@ -26,39 +26,41 @@ export type ChatSettings = z.infer<typeof ChatSettings>;
 export const DEFAULT_EMBEDDING = 'default';
 
 /** The YAML file that SHIRABE_CONFIG names. */
-export const ConfigFile = z.strictObject({
-  embedding: EmbeddingSettings.prefault({}),
-  /** Further models, which a collection chooses by name. */
-  embedding_models: z
-    .record(z.string(), EmbeddingSettings)
-    .refine(
-      (models) => !Object.hasOwn(models, DEFAULT_EMBEDDING),
-      `"${DEFAULT_EMBEDDING}" is the name of the model under embedding. Choose another`,
-    )
-    .default({}),
-  chat: ChatSettings.prefault({}),
-  answer: z
-    .strictObject({
-      deadline_seconds: seconds.default(120),
-      /** Lets the chat model answer from its own knowledge, marked `direct`, when the documents don't tell. */
-      general_knowledge: z.boolean().default(false),
-    })
-    .prefault({}),
-  overload: z
-    .strictObject({
-      requests: z.int().min(1).default(512),
-      upload_megabytes: z.int().min(1).default(256),
-      running_runs: z.int().min(1).default(128),
-      waiting_runs: z.int().min(1).default(256),
-    })
-    .prefault({}),
-  ...modelSettings,
-  ...accessSettings,
-  ...clientSettings,
-  ...threadSettings,
-  ...agentSettings,
-  tuning: Tuning.prefault({}),
-});
+export const ConfigFile = z
+  .strictObject({
+    embedding: EmbeddingSettings.prefault({}),
+    /** Further models, which a collection chooses by name. */
+    embedding_models: z
+      .record(z.string(), EmbeddingSettings)
+      .refine(
+        (models) => !Object.hasOwn(models, DEFAULT_EMBEDDING),
+        `"${DEFAULT_EMBEDDING}" is the name of the model under embedding. Choose another`,
+      )
+      .default({}),
+    chat: ChatSettings.prefault({}),
+    answer: z
+      .strictObject({
+        deadline_seconds: seconds.default(120),
+        /** Lets the chat model answer from its own knowledge, marked `direct`, when the documents don't tell. */
+        general_knowledge: z.boolean().default(false),
+      })
+      .prefault({}),
+    overload: z
+      .strictObject({
+        requests: z.int().min(1).default(512),
+        upload_megabytes: z.int().min(1).default(256),
+        running_runs: z.int().min(1).default(128),
+        waiting_runs: z.int().min(1).default(256),
+      })
+      .prefault({}),
+    ...modelSettings,
+    ...accessSettings,
+    ...clientSettings,
+    ...threadSettings,
+    ...agentSettings,
+    tuning: Tuning.prefault({}),
+  })
+  .superRefine(checkAgentSettings);
 export type ConfigFile = z.infer<typeof ConfigFile>;
 
 /** The config file and the environment together. */

@@ -27,3 +27,5 @@ export { promptTokens } from './signatures/prompt.ts';
 export { signature, type Signature } from './signatures/signature.ts';
 export type { Written } from './signatures/thinking.ts';
 export { write } from './signatures/write.ts';
+export { splitLogin } from './login.ts';
+export { rootCause } from './root-cause.ts';
