@@ -14,6 +14,7 @@ import { McpController } from './mcp/mcp.controller.ts';
 import { OpenAiController } from './openai/openai.controller.ts';
 import { QuestionsController } from './questions/questions.controller.ts';
 import { QuizResultsController } from './quiz/quiz-results.controller.ts';
+import { SharedQuizController } from './quiz/shared-quiz.controller.ts';
 import { RunsController } from './runs/runs.controller.ts';
 import { RunsService } from './runs/runs.service.ts';
 import { Services } from './services.ts';
@@ -30,6 +31,7 @@ import { ThreadsController } from './threads/threads.controller.ts';
     ThreadsController,
     AgentsController,
     QuizResultsController,
+    SharedQuizController,
     ExplainController,
     FeedbackController,
     KeysController,
