@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 const share = z.number().min(0).max(1);
+const weight = z.number().min(0);
 
 const PromptOverride = z.strictObject({
   instructions: z.string().optional(),
@@ -26,10 +27,20 @@ function evidenceModel(bias: number, coverage: number, similarity: number, match
 export const Tuning = z.strictObject({
   retrieval: z
     .strictObject({
-      vector_weight: share.default(0.45),
+      vector_weight: share.default(0.6),
       /** Applies instead when the query is in a language that the embedding model lacks. */
       foreign_vector_weight: share.default(0.02),
       candidates: z.int().min(1).max(1000).default(100),
+      /** What is added to a fused score, which is from 0 to 1, for the whole of each signal. */
+      bonus: z
+        .strictObject({
+          coverage: weight.default(0.3),
+          sentence: weight.default(0.7),
+          phrase: weight.default(0.35),
+          title: weight.default(0.7),
+          hop: weight.default(0.5),
+        })
+        .prefault({}),
     })
     .prefault({}),
   evidence: z

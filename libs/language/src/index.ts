@@ -9,3 +9,4 @@ export * from './parts.ts';
 export * from './plain-text.ts';
 export { cellsOf, cellSpans } from './tables.ts';
 export * from './sentences.ts';
+export * from './titles.ts';

@@ -86,7 +86,7 @@ export function fitPassages(model: Model, brief: Brief): number {
 }
 
 /** The grader reads plain text, so a link, an image or a comment would go out unchecked. */
-function withoutMarkup(text: string): string {
+export function withoutMarkup(text: string): string {
   const plain = plainText(text).trim();
   return plain.length < text.length ? withoutMarkup(plain) : plain;
 }

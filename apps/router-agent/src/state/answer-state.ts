@@ -1,4 +1,4 @@
-import { Annotation } from '@langchain/langgraph';
+import { Annotation, type BaseChannel, type OverwriteValue } from '@langchain/langgraph';
 import type { KeywordWeights, Verdict } from '@shirabe/contracts';
 
 /** One thing to look up. A question that asks two things has two. */
@@ -41,7 +41,7 @@ export interface DraftSentence {
   verdict?: Verdict & { relevant: boolean };
 }
 
-function field<Value>(initial: Value) {
+export function field<Value>(initial: Value): BaseChannel<Value, Value | OverwriteValue<Value>> {
   return Annotation<Value>({ reducer: (_, next) => next, default: () => initial });
 }
 

@@ -1,5 +1,6 @@
 import type { KeywordWeights, Match, Tuning } from '@shirabe/contracts';
-import { isIdentifier, terms } from '@shirabe/language';
+import { isIdentifier } from '@shirabe/language';
+import type { Overlap } from './overlap.ts';
 
 /** A longer question names identifiers in passing, such as in a pasted log. */
 const SHORT_QUESTION_KEYWORDS = 10;
@@ -16,14 +17,12 @@ function identifierOdds(weights: KeywordWeights, held: Set<string>, models: Tuni
  * mean the same everywhere, so routing, merging and abstaining all go by this.
  */
 export function weighEvidence(
-  searchText: string,
+  { matched, coverage }: Overlap,
   weights: KeywordWeights,
   similarity: number | null,
   models: Tuning['evidence'],
 ): Pick<Match, 'evidence' | 'signals' | 'matched'> {
-  const held = new Set(terms(searchText));
-  const matched = weights.filter(([keyword]) => held.has(keyword));
-  const coverage = matched.reduce((sum, [, weight]) => sum + weight, 0);
+  const held = new Set(matched);
   const model = similarity === null ? models.keywords : models.hybrid;
   const logit =
     model.bias +
@@ -34,6 +33,6 @@ export function weighEvidence(
   return {
     evidence: 1 / (1 + Math.exp(-logit)),
     signals: { coverage, similarity },
-    matched: matched.map(([keyword]) => keyword),
+    matched,
   };
 }

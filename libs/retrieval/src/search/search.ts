@@ -20,7 +20,9 @@ import { IN_DATABASE, openKeywordIndex, type VectorStores } from '../indexes/sto
 import { cosine, toVector } from '../indexes/vector-store.ts';
 import { weighEvidence } from './evidence.ts';
 import { fuse } from './fusion.ts';
+import { overlapWith } from './overlap.ts';
 import { loadPassages } from './passages.ts';
+import { rescore, RESCORED } from './rescore.ts';
 import { weighQuery } from './weights.ts';
 
 export interface QueryVector extends Pick<EmbeddingModel, 'languages' | 'similarity'> {
@@ -109,17 +111,21 @@ async function withEvidence(
   const scores = new Map(candidates.map(({ passage_id, score }) => [passage_id, score]));
   const stored = await loadPassages(db, scope, [...scores.keys()], embedded?.index?.made_by);
   const readsQuery = embedded?.languages.includes(languageOf(query));
-  return stored.map(({ passage, searchText, vector }) => {
+  const overlapOf = overlapWith(query, weights);
+  const read = stored.map(({ passage, searchText, vector }) => {
     // A model finds all text of a language that it lacks alike, so its similarity is then no evidence.
     const isReadable =
       embedded && vector && readsQuery && embedded.languages.includes(languageOf(passage.text));
     const similarity = isReadable ? similarityTo(embedded, toVector(vector)) : null;
-    return {
-      passage,
-      fused: scores.get(passage.id) ?? 0,
-      ...weighEvidence(searchText, weights, similarity, tuning.evidence),
-    };
+    return { passage, fused: scores.get(passage.id) ?? 0, overlap: overlapOf(searchText), similarity };
   });
+  return rescore(read, { query, weights }, tuning.retrieval.bonus).map(
+    ({ passage, fused, overlap, similarity }) => ({
+      passage,
+      fused,
+      ...weighEvidence(overlap, weights, similarity, tuning.evidence),
+    }),
+  );
 }
 
 function vectorWeight({ collection, query, embedded, tuning }: Lookup): number {
@@ -138,12 +144,18 @@ export async function search(db: Database, stores: VectorStores, request: Search
     vectors.candidates.length > 0 ? vectorWeight(request) : 0,
     wanted,
   );
-  const matches = await withEvidence(db, request, fused.slice(0, k), keywords.weights);
+  const matches = await withEvidence(db, request, fused.slice(0, Math.max(k, RESCORED)), keywords.weights);
+  const rescored = () => [
+    ...matches.map(({ passage, fused: score }) => ({ passage_id: passage.id, score })),
+    ...fused.slice(Math.max(k, RESCORED)),
+  ];
   return {
-    matches,
+    matches: matches.slice(0, k),
     weights: keywords.weights,
     degraded: [...keywords.degraded, ...vectors.degraded],
-    stages: explain ? { keywords: keywords.candidates, vectors: vectors.candidates, fused } : undefined,
+    stages: explain
+      ? { keywords: keywords.candidates, vectors: vectors.candidates, fused: rescored() }
+      : undefined,
   };
 }
 
