@@ -1,10 +1,11 @@
 import { ragAddress, ShirabeError, type Caller } from '@shirabe/contracts';
 import { enqueueJob, type CollectionRow, type Database, type LeasedJob } from '@shirabe/database';
 import { awaitModel } from '@shirabe/models';
-import { addVectorIndex, chooseKeywords, chooseVectors, modelState, type Choice } from '../indexes/choice.ts';
+import { addVectorIndex, chooseKeywords, chooseVectors, modelState } from '../indexes/choice.ts';
 import { loadCollection } from '../indexes/fill.ts';
 import { addKeywordIndex } from '../indexes/records.ts';
 import type { Rag } from '../rag.ts';
+import { progressOf } from './progress.ts';
 import { REINDEX_JOB, runFillJob } from './upkeep.ts';
 
 const MODEL_WAIT_MS = 60_000;
@@ -23,10 +24,6 @@ export async function acceptReindex(
     collection: collection.name,
     payload: collection.id,
   });
-}
-
-function isUnderWay({ wanted, whole }: Choice<unknown>): boolean {
-  return wanted !== undefined && wanted !== whole;
 }
 
 /** Builds new indexes beside the old, from the stored passages and embeddings. It counts documents, all at the end. */
@@ -51,8 +48,9 @@ export async function runReindexJob(rag: Rag, job: LeasedJob): Promise<void> {
       .executeTakeFirst();
     if (!isFirst) return;
     // One that is still being filled, as after a restore or a change of model, is as good as a new one.
-    if (!isUnderWay(await chooseKeywords(trx, collection.id))) await addKeywordIndex(trx, collection.id);
-    if (state.status === 'ready' && !isUnderWay(await chooseVectors(rag, collection, trx)))
+    if (progressOf(await chooseKeywords(trx, collection.id)) !== 'filling')
+      await addKeywordIndex(trx, collection.id);
+    if (state.status === 'ready' && progressOf(await chooseVectors(rag, collection, trx)) !== 'filling')
       await addVectorIndex(trx, rag, collection, state.model);
   });
   await runFillJob(rag, job);

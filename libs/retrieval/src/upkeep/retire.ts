@@ -3,6 +3,7 @@ import { chooseKeywords, chooseVectors, type Choice } from '../indexes/choice.ts
 import { indexesOf, type IndexRecord } from '../indexes/records.ts';
 import { openKeywordIndex } from '../indexes/stores.ts';
 import type { Rag } from '../rag.ts';
+import { progressOf } from './progress.ts';
 
 const SPEAK_UP_MS = 20_000;
 const UNUSED_MS = 120_000;
@@ -24,8 +25,8 @@ export async function unusedIndexes(rag: Rag, collection: CollectionRow): Promis
     );
     if (inUse.length > 0)
       await db.updateTable('indexes').set({ used_at: Date.now() }).where('id', 'in', inUse).execute();
-    if (!wanted || wanted !== whole) return [];
-    return indexes.filter(({ id, used_at }) => id !== wanted.id && used_at < Date.now() - UNUSED_MS);
+    if (progressOf({ wanted, whole }) !== 'whole') return [];
+    return indexes.filter(({ id, used_at }) => id !== wanted?.id && used_at < Date.now() - UNUSED_MS);
   };
 
   const unused = keyword.length > 1 ? await unusedOf(keyword, await chooseKeywords(db, collection.id)) : [];

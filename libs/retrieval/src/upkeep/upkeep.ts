@@ -6,6 +6,7 @@ import { fillKeywords, unlessUnavailable, vectorTargets } from '../indexes/fill.
 import { ensureKeywordIndex, indexesOf } from '../indexes/records.ts';
 import { IN_DATABASE } from '../indexes/stores.ts';
 import type { Rag } from '../rag.ts';
+import { progressOf } from './progress.ts';
 import { purgeRetired, retiredVersions } from './purge.ts';
 import { dropIndex, unusedIndexes } from './retire.ts';
 
@@ -18,6 +19,11 @@ export const REINDEX_JOB = 'reindex';
 
 function collectionsOf({ db, service }: Rag): Promise<CollectionRow[]> {
   return db.selectFrom('collections').selectAll().where('service', '=', service).execute();
+}
+
+/** Undefined once it has been purged. */
+function collectionOf({ db }: Rag, id: number): Promise<CollectionRow | undefined> {
+  return db.selectFrom('collections').selectAll().where('id', '=', id).executeTakeFirst();
 }
 
 /** A job's id keeps it to one of a kind for each collection. */
@@ -42,10 +48,12 @@ async function needsFilling(rag: Rag, collection: CollectionRow): Promise<boolea
     .where('status', '=', 'running')
     .where('payload', '=', JSON.stringify(collection.id));
   if (await reindexing.executeTakeFirst()) return false;
-  const lags = ({ wanted, whole }: { wanted?: unknown; whole?: unknown }) => !wanted || wanted !== whole;
-  if (lags(await chooseKeywords(rag.db, collection.id))) return true;
+  if (progressOf(await chooseKeywords(rag.db, collection.id)) !== 'whole') return true;
   const vectors = await chooseVectors(rag, collection);
-  return vectors.behind !== undefined || (modelState(rag, collection).status === 'ready' && lags(vectors));
+  return (
+    vectors.behind !== undefined ||
+    (modelState(rag, collection).status === 'ready' && progressOf(vectors) !== 'whole')
+  );
 }
 
 async function needsPurging(rag: Rag, collection: CollectionRow): Promise<boolean> {
@@ -74,7 +82,7 @@ export async function auditStores(rag: Rag): Promise<void> {
 
 export async function runPurgeJob(rag: Rag, job: LeasedJob): Promise<void> {
   const id = Number(job.payload);
-  const collection = (await collectionsOf(rag)).find((row) => row.id === id);
+  const collection = await collectionOf(rag, id);
   if (!collection) return;
   await purgeRetired(rag, job, id);
   const isDeleted = collection.deleted_at !== null;
@@ -86,8 +94,8 @@ export async function runPurgeJob(rag: Rag, job: LeasedJob): Promise<void> {
 /** Fills the indexes that the collection's settings ask for. It stops when they ask for another model. */
 export async function runFillJob(rag: Rag, job: LeasedJob): Promise<void> {
   const id = Number(job.payload);
-  const collection = (await collectionsOf(rag)).find((row) => row.id === id && row.deleted_at === null);
-  if (!collection) return;
+  const collection = await collectionOf(rag, id);
+  if (collection?.deleted_at !== null) return;
   await fillKeywords(rag, job, await job.commit((trx) => ensureKeywordIndex(trx, id)));
 
   /** Between batches too, an earlier index that has fallen behind comes first: it is the one that can serve. */
