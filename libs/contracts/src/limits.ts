@@ -6,6 +6,10 @@ const MEBIBYTE = 1024 * 1024;
 export const limits = {
   /** Any request but an upload. It leaves room for the envelope in a 1 MB NATS message. */
   requestBytes: 768 * 1024,
+  /** Of arrays and objects in a JSON body. */
+  bodyDepth: 64,
+  /** A chat client sends its whole conversation each time. */
+  chatBytes: 16 * MEBIBYTE,
   uploadBytes: 128 * MEBIBYTE,
   documentBytes: 100 * MEBIBYTE,
   /** What the parts of an Office file that hold text may inflate to. Its pictures are never unpacked. */

@@ -16,7 +16,6 @@ const statusByCode = {
   scanned_document: 422,
   corrupt_document: 422,
   unknown_encoding: 422,
-  too_little_material: 422,
   needs_chat_model: 422,
   rate_limited: 429,
   budget_exceeded: 429,

@@ -1,4 +1,4 @@
-import { ShirabeError, type Caller } from '@shirabe/contracts';
+import { requireRole, ShirabeError, type Caller } from '@shirabe/contracts';
 import { expressionBuilder, type Expression, type Selectable, type SqlBool } from 'kysely';
 import { groupsAdmit } from './groups.ts';
 import type { Database, Tables } from './tables.ts';
@@ -38,6 +38,22 @@ export async function findCollection(db: Database, caller: Caller, name: string)
   const [collection] = await findCollections(db, caller, [name]);
   if (!collection) throw noSuchCollection(name);
   return collection;
+}
+
+export function writersOf({ writers }: CollectionRow): string[] {
+  return JSON.parse(writers) as string[];
+}
+
+/** A collection that names its writers takes no others, but for admins. Naming a reader doesn't make them one. */
+export function requireWriter(caller: Caller, collection: CollectionRow): void {
+  requireRole(caller, 'writer');
+  const writers = writersOf(collection);
+  const isNamed = writers.some((name) => name === caller.subject || caller.groups.includes(name));
+  if (writers.length === 0 || isNamed || caller.role === 'admin') return;
+  throw new ShirabeError(
+    'forbidden',
+    `"${collection.name}" names its writers, and you are not among them. Ask an admin to add you.`,
+  );
 }
 
 /** Every RAG service that has ever started on this database. */

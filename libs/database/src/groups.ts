@@ -18,3 +18,14 @@ export function groupsAdmit(caller: Caller, table: keyof typeof owners): Express
       : sql`false`;
   return sql<SqlBool>`(not exists (${groups}) or ${shared})`;
 }
+
+/**
+ * True of a row of `documents` that admits the caller. While a write that opens it is not yet current, the text
+ * that it still holds must admit them too.
+ */
+export function documentAdmits(caller: Caller): Expression<SqlBool> {
+  if (caller.role === 'admin') return sql<SqlBool>`true`;
+  return sql<SqlBool>`(${groupsAdmit(caller, 'document_groups')} and not exists (
+    select 1 from versions where versions.document_key = documents.key and versions.state = 'current'
+    and not ${groupsAdmit(caller, 'version_groups')}))`;
+}

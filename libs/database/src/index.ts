@@ -14,5 +14,6 @@ export * from './pages.ts';
 export * from './postgres.ts';
 export * from './sqlite.ts';
 export * from './tables.ts';
+export * from './tallies.ts';
 export * from './transactions.ts';
 export { LeaseLost } from './jobs/leases.ts';

@@ -6,13 +6,7 @@ import {
   type ragMessages,
   type Role,
 } from '@shirabe/contracts';
-import {
-  findCollection,
-  findCollections,
-  inTurn,
-  type CollectionRow,
-  type Database,
-} from '@shirabe/database';
+import { findCollection, inTurn, requireWriter, type CollectionRow, type Database } from '@shirabe/database';
 import type { Api } from '@shirabe/messaging';
 import {
   checkModelName,
@@ -25,11 +19,13 @@ import { deleteSource, listSources, putSource, reportSync } from './collections/
 import { deleteDocument, deletionsAfter, withdrawnSources } from './documents/deletion.ts';
 import { getDocument, getFile, listDocuments } from './documents/documents.ts';
 import { changeSourceDocuments, listSourceDocuments, type SourceScope } from './documents/of-source.ts';
+import { outlineOf } from './documents/outline.ts';
 import { patchDocument } from './documents/patch.ts';
+import { explainHandlers } from './explain/handlers.ts';
 import { acceptUpload } from './ingestion/accept.ts';
 import { cancelJob, retryJob } from './ingestion/job-control.ts';
 import type { Rag } from './rag.ts';
-import { loadPassages } from './search/passages.ts';
+import { searchHandlers } from './search/handlers.ts';
 import type { Searcher } from './search/searcher.ts';
 import { acceptReindex } from './upkeep/reindex.ts';
 
@@ -50,6 +46,7 @@ export function ragHandlers(rag: Rag, searcher: Searcher, wake: () => void): Api
     requireRole(caller, role);
     const result = await inTurn(db, ragAddress(service), async (trx) => {
       const collection = await findCollection(trx, caller, name);
+      requireWriter(caller, collection);
       if (collection.service !== service)
         throw new ShirabeError('conflict', `"${name}" has just moved to another service. Try again.`);
       return change(trx, collection);
@@ -121,11 +118,11 @@ export function ragHandlers(rag: Rag, searcher: Searcher, wake: () => void): Api
       return {};
     },
 
-    putSource: ({ collection, name, origin }, { caller }) =>
-      write(caller, 'writer', collection, (trx, row) => putSource(trx, row, name, origin)),
+    putSource: ({ origin, ...source }, { caller }) =>
+      writeSource(caller, source, (trx, scope) => putSource(trx, scope, origin)),
     async listSources({ collection, ...page }, { caller }) {
       requireRole(caller, 'writer');
-      return listSources(db, await findCollection(db, caller, collection), page);
+      return listSources(db, { caller, collection: await findCollection(db, caller, collection) }, page);
     },
     reportSync: ({ report, ...source }, { caller }) =>
       writeSource(caller, source, (trx, scope) => reportSync(trx, scope, report)),
@@ -143,30 +140,9 @@ export function ragHandlers(rag: Rag, searcher: Searcher, wake: () => void): Api
       return {};
     },
 
-    async probe({ collections, filter, ...lookup }, { caller }) {
-      const rows = await findCollections(db, caller, collections);
-      return Promise.all(
-        rows.map((row) =>
-          searcher.probe(row, {
-            ...lookup,
-            collection: row.name,
-            scope: { ...scopeOf(caller, row), filter },
-          }),
-        ),
-      );
-    },
-    async search({ filter, ...request }, { caller }) {
-      const row = await findCollection(db, caller, request.collection);
-      return searcher.search(row, { ...request, scope: { ...scopeOf(caller, row), filter } });
-    },
-    passages: async ({ ids }, { caller }) =>
-      (await loadPassages(db, { caller, service }, ids)).map(({ passage }) => passage),
-    async spell({ collections, words }, { caller }) {
-      const rows = await findCollections(db, caller, collections);
-      return (
-        await Promise.all(rows.map((row) => searcher.spell({ scope: scopeOf(caller, row), words })))
-      ).flat();
-    },
+    ...searchHandlers(rag, searcher),
+    ...explainHandlers(rag),
+    outline: async ({ collection, id }, { caller }) => outlineOf(db, await open(caller, collection), id),
 
     withdrawn: ({ sources }, { caller }) => withdrawnSources(db, caller, sources),
     deletions({ after }, { caller }) {

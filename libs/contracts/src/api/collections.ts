@@ -13,6 +13,11 @@ function isEncoding(name: string): boolean {
 
 const options = {
   groups: Groups.optional(),
+  writers: z
+    .array(label(1000))
+    .max(200)
+    .optional()
+    .describe('The groups and subjects that may write to it. With none, every writer who may read it.'),
   embedding_model: label(200)
     .optional()
     .describe(
@@ -45,6 +50,7 @@ export const Collection = z
     description: z.string(),
     service: z.string(),
     groups: z.array(z.string()),
+    writers: z.array(z.string()).default([]),
     documents: z.int(),
     passages: z.int(),
     embedding_model: z.string().default('default'),

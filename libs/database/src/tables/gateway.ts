@@ -1,4 +1,4 @@
-import type { Role } from '@shirabe/contracts';
+import type { AuditEntry, Role } from '@shirabe/contracts';
 
 export interface GatewayTables {
   api_keys: {
@@ -13,4 +13,7 @@ export interface GatewayTables {
     expires_at: string | null;
     created_at: string;
   };
+  /** What a subject has used in the period that ends at `ends_at`. Any service that calls the chat model adds to it. */
+  tallies: { subject: string; kind: 'requests' | 'tokens'; ends_at: number; amount: number };
+  audit_entries: Omit<AuditEntry, 'details'> & { details: string };
 }

@@ -13,6 +13,8 @@ export interface RagTables {
     embedding_model: Generated<string>;
     /** For text files that declare none and are not UTF-8. */
     encoding: string | null;
+    /** The groups and subjects that may write to it, as JSON. With none, every writer may. */
+    writers: Generated<string>;
     created_at: string;
     deleted_at: string | null;
   };
@@ -21,6 +23,8 @@ export interface RagTables {
     collection_id: number;
     name: string;
     ref: string;
+    /** Who claimed the name. Null in what earlier releases wrote. */
+    subject: string | null;
     last_success_at: string | null;
     last_error: string | null;
     /** As its sync last reported. */

@@ -17,7 +17,7 @@ export async function registerService(trx: Database, { service, description }: R
 
 async function insertCollection(
   trx: Database,
-  { groups, ...fields }: NewCollection,
+  { groups, writers, ...fields }: NewCollection,
 ): Promise<CollectionRow | undefined> {
   const collection = await trx
     .insertInto('collections')
@@ -25,11 +25,9 @@ async function insertCollection(
     .onConflict((conflict) => conflict.doNothing())
     .returningAll()
     .executeTakeFirst();
-  if (collection) {
-    await patchCollection(trx, collection, { groups });
-    await ensureKeywordIndex(trx, collection.id);
-  }
-  return collection;
+  if (!collection) return undefined;
+  await ensureKeywordIndex(trx, collection.id);
+  return patchCollection(trx, collection, { groups, writers });
 }
 
 export function checkModelName(
@@ -55,7 +53,7 @@ export async function createCollection(trx: Database, request: NewCollection): P
 export async function patchCollection(
   trx: Database,
   collection: CollectionRow,
-  { description = collection.description, groups, ...fields }: CollectionPatch,
+  { description = collection.description, groups, writers, ...fields }: CollectionPatch,
 ): Promise<CollectionRow> {
   if (groups) {
     await trx.deleteFrom('collection_groups').where('collection_id', '=', collection.id).execute();
@@ -64,7 +62,7 @@ export async function patchCollection(
   }
   return trx
     .updateTable('collections')
-    .set({ description, ...fields })
+    .set({ description, writers: writers && JSON.stringify([...new Set(writers)]), ...fields })
     .where('id', '=', collection.id)
     .returningAll()
     .executeTakeFirstOrThrow();

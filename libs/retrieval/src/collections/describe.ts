@@ -1,8 +1,9 @@
 import type { Caller, Collection } from '@shirabe/contracts';
-import type { CollectionRow } from '@shirabe/database';
+import { writersOf, type CollectionRow } from '@shirabe/database';
 import { passagesIn, versionsIn } from '../documents/scope.ts';
 import { chooseVectors, modelState } from '../indexes/choice.ts';
 import type { Rag } from '../rag.ts';
+import { progressOf } from '../upkeep/progress.ts';
 
 async function describeVectors(
   rag: Rag,
@@ -18,7 +19,7 @@ async function describeVectors(
   };
   if (state.status === 'off') return { ...found, status: 'off' };
   if (state.status === 'unavailable') return { ...found, status: 'unavailable', detail: state.reason };
-  return { ...found, status: isEmpty || (wanted && wanted === whole) ? 'ready' : 'building' };
+  return { ...found, status: isEmpty || progressOf({ wanted, whole }) === 'whole' ? 'ready' : 'building' };
 }
 
 /** The counts are of what the caller may read. */
@@ -44,6 +45,7 @@ export async function describeCollection(
     description,
     service,
     groups: groups.map((group) => group.name),
+    writers: writersOf(collection),
     documents: documents.count,
     passages: passages.count,
     embedding_model,

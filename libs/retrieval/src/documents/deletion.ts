@@ -1,9 +1,8 @@
 import type { Caller, Source } from '@shirabe/contracts';
-import { batches, collectionAdmits, type Database } from '@shirabe/database';
+import { batches, documentAdmits, collectionAdmits, type Database } from '@shirabe/database';
 import { overtakeWrites } from '../ingestion/accept.ts';
 import { setGroups } from './attributes.ts';
 import { noSuchDocument } from './documents.ts';
-import { documentAdmits } from './scope.ts';
 
 /** Leaves tombstones, so that no write accepted earlier can bring the documents back, and logs the deletions. */
 export async function eraseDocuments(trx: Database, service: string, keys: readonly number[]): Promise<void> {

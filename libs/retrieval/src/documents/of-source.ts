@@ -1,8 +1,14 @@
 import type { Caller, JobFailure, Page, PageQuery, SourceChanges, SourceDocument } from '@shirabe/contracts';
-import { batches, readCursor, toPage, type CollectionRow, type Database } from '@shirabe/database';
+import {
+  batches,
+  documentAdmits,
+  readCursor,
+  toPage,
+  type CollectionRow,
+  type Database,
+} from '@shirabe/database';
 import { retireVersions } from '../ingestion/accept.ts';
 import { eraseDocuments } from './deletion.ts';
-import { documentAdmits } from './scope.ts';
 
 /** One source's documents, as far as one caller may read them. */
 export interface SourceScope {

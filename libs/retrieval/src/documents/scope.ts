@@ -10,11 +10,6 @@ export interface Scope {
   filter?: Filter;
 }
 
-/** True of a row of `documents` that names no group, or one of the caller's. */
-export function documentAdmits(caller: Caller): Expression<SqlBool> {
-  return groupsAdmit(caller, 'document_groups');
-}
-
 function passesFilter({
   metadata = {},
   source,
@@ -54,7 +49,7 @@ export function versionsIn(db: Database, scope: Scope): SelectQueryBuilder<Table
     .where('versions.state', '=', 'current')
     .where('collections.service', '=', service)
     .where(collectionAdmits(caller))
-    .where(documentAdmits(caller))
+    .where(groupsAdmit(caller, 'document_groups'))
     .where(groupsAdmit(caller, 'version_groups'))
     .where(passesFilter(filter));
   return collectionId === undefined ? versions : versions.where('documents.collection_id', '=', collectionId);

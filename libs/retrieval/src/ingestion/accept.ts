@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { extname } from 'node:path';
-import { ragAddress, type Caller, type JobFailure } from '@shirabe/contracts';
+import { ragAddress, type Caller } from '@shirabe/contracts';
 import {
   batches,
   deleteFiles,
@@ -13,7 +13,7 @@ import {
 } from '@shirabe/database';
 import stableStringify from 'fast-json-stable-stringify';
 import { pinGroups, setGroups } from '../documents/attributes.ts';
-import { documentAdmits } from '../documents/scope.ts';
+import { findRefusals } from './refusals.ts';
 
 export const INGEST_JOB = 'ingest';
 
@@ -39,7 +39,16 @@ export async function acceptUpload(
   });
   if (!isNew) return;
 
-  const sources = [...new Set(documents.flatMap(({ fields }) => fields.source ?? []))];
+  const refusals = await findRefusals(trx, caller, collection.id, documents);
+  for (const batch of batches([...refusals.keys()]))
+    await deleteFiles(
+      trx,
+      batch.map(({ file_id }) => file_id),
+    );
+  await recordProgress(trx, id, { failures: [...refusals.values()] });
+  const accepted = documents.filter((document) => !refusals.has(document));
+
+  const sources = [...new Set(accepted.flatMap(({ fields }) => fields.source ?? []))];
   await trx
     .updateTable('sources')
     .set({ last_success_at: new Date().toISOString() })
@@ -49,55 +58,7 @@ export async function acceptUpload(
     .where('status', '=', 'added')
     .execute();
 
-  const last = new Map(documents.map((document) => [document.fields.id, document]));
-  for (const batch of batches(documents)) {
-    const hidden = await hiddenIds(trx, caller, collection.id, batch);
-    const refusalOf = (document: StoredDocument): Omit<JobFailure, 'id'> | undefined => {
-      if (hidden.has(document.fields.id))
-        return { code: 'not_found', detail: 'This id is not available. Use another.' };
-      if (last.get(document.fields.id) === document) return undefined;
-      return {
-        code: 'duplicate_id',
-        detail: 'A later document in this upload has the same id and was kept. Give each its own id.',
-      };
-    };
-    const refused = batch.flatMap((document) => {
-      const refusal = refusalOf(document);
-      return refusal ? [{ fileId: document.file_id, failure: { id: document.fields.id, ...refusal } }] : [];
-    });
-    await deleteFiles(
-      trx,
-      refused.map(({ fileId }) => fileId),
-    );
-    await recordProgress(trx, id, { failures: refused.map(({ failure }) => failure) });
-    await queueWrites(
-      trx,
-      collection.id,
-      id,
-      batch.filter((document) => !refusalOf(document)),
-    );
-  }
-}
-
-/** A writer can't overwrite what it may not read. */
-async function hiddenIds(
-  trx: Database,
-  caller: Caller,
-  collectionId: number,
-  batch: StoredDocument[],
-): Promise<Set<string>> {
-  const rows = await trx
-    .selectFrom('documents')
-    .select('id')
-    .where('collection_id', '=', collectionId)
-    .where(
-      'id',
-      'in',
-      batch.map(({ fields }) => fields.id),
-    )
-    .where((eb) => eb.not(documentAdmits(caller)))
-    .execute();
-  return new Set(rows.map(({ id }) => id));
+  for (const batch of batches(accepted)) await queueWrites(trx, collection.id, id, batch);
 }
 
 async function queueWrites(
@@ -106,7 +67,6 @@ async function queueWrites(
   job_id: string,
   batch: StoredDocument[],
 ): Promise<void> {
-  if (batch.length === 0) return;
   const rows = await trx
     .insertInto('documents')
     .values(batch.map(({ fields }) => ({ collection_id, id: fields.id, sequence: 1 })))

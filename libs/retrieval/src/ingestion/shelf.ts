@@ -1,6 +1,11 @@
 import type { Caller, JobFailure } from '@shirabe/contracts';
-import { batches, recordProgress, type CollectionRow, type Database } from '@shirabe/database';
-import { documentAdmits } from '../documents/scope.ts';
+import {
+  batches,
+  documentAdmits,
+  recordProgress,
+  type CollectionRow,
+  type Database,
+} from '@shirabe/database';
 
 // A write that failed or was stopped is shelved with its bytes, so that a retry needs no upload. Like a pending
 // one, it is retired by any later write or delete of its document, and that is what makes a retry safe.
