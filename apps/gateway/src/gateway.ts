@@ -6,12 +6,10 @@ import { ConfigFile, describeIssues, limits, ShirabeError, type Settings } from 
 import type { Database } from '@shirabe/database';
 import type { RunningService, Transport } from '@shirabe/messaging';
 import { nestLog, type Log, type Probes } from '@shirabe/telemetry';
-import { requireCallers } from './auth/authenticate.ts';
-import { identifier } from './auth/identify.ts';
-import { DOCUMENTS_ROUTE } from './documents/documents.controller.ts';
+import { controlAccess } from './auth/access.ts';
 import { multipartOptions } from './documents/upload.ts';
 import { GatewayModule } from './gateway.module.ts';
-import { refuseOverload } from './http/admission.ts';
+import { allowLargeBodies, refuseOverload } from './http/admission.ts';
 import { draining } from './http/drain.ts';
 import { readJsonBodies } from './http/json-body.ts';
 import { observeRequests } from './http/observed.ts';
@@ -38,7 +36,10 @@ export interface GatewayOptions {
 
 const RECEIVE_MS = 900_000;
 
-function createAdapter({ db, adminKey, probes, log, overload }: GatewayOptions): FastifyAdapter {
+function createAdapter(
+  services: Services,
+  { adminKey, probes, log, overload }: GatewayOptions,
+): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: limits.requestBytes,
     // Node's limit on the request line is the real one; ids are checked by their schema.
@@ -51,12 +52,10 @@ function createAdapter({ db, adminKey, probes, log, overload }: GatewayOptions):
   });
   const fastify = adapter.getInstance();
   observeRequests(fastify, probes, log);
-  requireCallers(fastify, identifier(db, adminKey));
+  controlAccess(fastify, services, { adminKey, log });
+  allowLargeBodies(fastify);
   if (overload) refuseOverload(fastify, overload);
   readJsonBodies(fastify);
-  fastify.addHook('onRoute', (route) => {
-    if (route.url === DOCUMENTS_ROUTE) route.bodyLimit = limits.uploadBytes;
-  });
   for (const [path, probe] of Object.entries(probes)) {
     fastify.get(path, async (_request, reply) => reply.type(probe.contentType).send(await probe.read()));
   }
@@ -66,9 +65,10 @@ function createAdapter({ db, adminKey, probes, log, overload }: GatewayOptions):
 
 export async function startGateway(options: GatewayOptions): Promise<RunningService & { url: string }> {
   const { db, transport, log, probes, version, host, port, settings = ConfigFile.parse({}) } = options;
+  const services = new Services(db, transport, settings, version, log);
   const app = await NestFactory.create<NestFastifyApplication>(
-    GatewayModule.register(new Services(db, transport, settings, version)),
-    createAdapter(options),
+    GatewayModule.register(services),
+    createAdapter(services, options),
     {
       logger: nestLog(log),
       bodyParser: false,
@@ -85,6 +85,9 @@ export async function startGateway(options: GatewayOptions): Promise<RunningServ
   );
   serveOpenApi(app, version, probes);
   const close = draining(app.getHttpServer(), () => app.close(), options.drainMs);
-  await app.listen(port, host);
+  await app.listen(port, host).catch(async (error: unknown) => {
+    await app.close();
+    throw error;
+  });
   return { url: await app.getUrl(), close };
 }

@@ -9,6 +9,9 @@ import {
 } from '@shirabe/contracts';
 import { findCollection, type Database } from '@shirabe/database';
 import { connect, type Api, type Call, type Transport } from '@shirabe/messaging';
+import type { Log } from '@shirabe/telemetry';
+import { AuditLog } from './audit/audit-log.ts';
+import { withinBudget } from './limits/budgets.ts';
 
 type RagApi = Api<typeof ragMessages>;
 
@@ -16,15 +19,20 @@ type RagApi = Api<typeof ragMessages>;
 export class Services {
   readonly router: Api<typeof routerMessages>;
   readonly evaluator: Api<typeof evaluatorMessages>;
+  readonly audit: AuditLog;
 
   constructor(
     readonly db: Database,
     private readonly transport: Transport,
     readonly settings: ConfigFile,
     readonly version: string,
+    log: Log,
   ) {
-    this.router = connect(transport, ROUTER_ADDRESS, routerMessages);
-    this.evaluator = connect(transport, EVALUATOR_ADDRESS, evaluatorMessages);
+    const router = connect(transport, ROUTER_ADDRESS, routerMessages);
+    const evaluator = connect(transport, EVALUATOR_ADDRESS, evaluatorMessages);
+    this.router = withinBudget(db, settings.quotas, router, ['startRun', 'startAgentRun']);
+    this.evaluator = withinBudget(db, settings.quotas, evaluator, ['grade']);
+    this.audit = new AuditLog(db, log);
   }
 
   rag(service: string): RagApi {

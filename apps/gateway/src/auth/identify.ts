@@ -3,6 +3,8 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { adminCaller, ShirabeError, type Caller, type Key } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
 import { findKey, hasExpired } from '../keys/keys.ts';
+import { forwardedCaller } from './forwarded.ts';
+import type { Oidc } from './oidc.ts';
 
 export interface Identity {
   caller: Caller;
@@ -20,15 +22,17 @@ function refusal(cause: string): ShirabeError {
 }
 
 /** Tells who sent a request, or throws `unauthorized`. */
-export function identifier(db: Database, adminKey: string): Identify {
+export function identifier(db: Database, adminKey: string, oidc?: Oidc): Identify {
   const adminDigest = hash('sha256', adminKey, 'buffer');
   return async (headers) => {
     const bearer = /^Bearer +(\S.*)$/i.exec(headers.authorization ?? '')?.[1];
     if (bearer === undefined) throw refusal('Send a key as "Authorization: Bearer KEY".');
     if (timingSafeEqual(hash('sha256', bearer, 'buffer'), adminDigest)) return { caller: adminCaller };
+    if (oidc && bearer.split('.').length === 3) return { caller: await oidc.callerOf(bearer) };
     const key = await findKey(db, bearer);
     if (!key) throw refusal('The key is not valid, or was revoked.');
     if (hasExpired(key)) throw refusal(`The key expired at ${key.expires_at}.`);
-    return { caller: { subject: key.subject, role: key.role, groups: key.groups }, key };
+    const { subject, role, groups } = key;
+    return { caller: key.forwards_users ? forwardedCaller(key, headers) : { subject, role, groups }, key };
   };
 }

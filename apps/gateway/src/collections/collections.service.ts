@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
+  requireRole,
   ShirabeError,
   type Collection,
   type NewCollection,
@@ -15,6 +16,7 @@ export class CollectionsService {
   constructor(private readonly services: Services) {}
 
   async create(request: NewCollection, call: Call): Promise<Collection> {
+    requireRole(call.caller, 'admin');
     const known = await ragServices(this.services.db);
     if (!known.includes(request.service)) {
       throw new ShirabeError(

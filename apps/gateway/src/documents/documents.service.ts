@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Injectable, StreamableFile } from '@nestjs/common';
-import { requireRole, type JobAccepted } from '@shirabe/contracts';
+import type { JobAccepted } from '@shirabe/contracts';
 import {
   discardUpload,
   FILE_PART_BYTES,
   findCollection,
+  requireWriter,
   storeUpload,
   streamFile,
   type Database,
@@ -19,6 +20,7 @@ import { Services } from '../services.ts';
 import { readUpload, type Incoming } from './upload.ts';
 
 const DOCUMENTS_AT_ONCE = 100;
+const AUDITED_NAMES = 20;
 
 /** Small documents share a transaction and a large one takes several, so that questions get their turn between. */
 async function storeAll(db: Database, id: string, documents: Incoming[]): Promise<void> {
@@ -37,6 +39,15 @@ async function storeAll(db: Database, id: string, documents: Incoming[]): Promis
   }
 }
 
+function summarise(documents: Incoming[]): Record<string, unknown> {
+  const groups = new Set(documents.flatMap(({ fields }) => fields.groups ?? []));
+  return {
+    documents: documents.length,
+    ids: documents.slice(0, AUDITED_NAMES).map(({ fields }) => fields.id),
+    groups: documents.some(({ fields }) => fields.groups) ? [...groups].slice(0, AUDITED_NAMES) : undefined,
+  };
+}
+
 @Injectable()
 export class DocumentsService {
   constructor(private readonly services: Services) {}
@@ -44,9 +55,9 @@ export class DocumentsService {
   /** Stores the bytes, then hands the RAG service a reference to them: they would not fit in a message. */
   async ingest(collection: string, request: FastifyRequest, call: Call): Promise<JobAccepted> {
     const { db } = this.services;
-    requireRole(call.caller, 'writer');
-    await findCollection(db, call.caller, collection);
+    requireWriter(call.caller, await findCollection(db, call.caller, collection));
     const documents = await readUpload(request);
+    request.audited = summarise(documents);
     const id = randomUUID();
     try {
       await storeAll(db, id, documents);

@@ -1,11 +1,29 @@
-import { limits, ShirabeError, type Settings } from '@shirabe/contracts';
+import { limits, requireRole, ShirabeError, type Settings } from '@shirabe/contracts';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { DOCUMENTS_ROUTE } from '../documents/documents.controller.ts';
 
-/** An upload that doesn't state its size may be as large as any. */
-function uploadBytes({ method, routeOptions, headers }: FastifyRequest): number {
-  if (method !== 'POST' || routeOptions.url !== DOCUMENTS_ROUTE) return 0;
-  return Math.min(Number(headers['content-length'] ?? Infinity), limits.uploadBytes);
+const LARGE_BODIES: Record<string, number | undefined> = {
+  [DOCUMENTS_ROUTE]: limits.uploadBytes,
+  '/v1/chat/completions': limits.chatBytes,
+};
+
+/** Lets a few routes take more than the usual body. An upload's is not read unless its sender may write. */
+export function allowLargeBodies(fastify: FastifyInstance): void {
+  fastify.addHook('onRoute', (route) => {
+    route.bodyLimit = LARGE_BODIES[route.url] ?? route.bodyLimit;
+  });
+  fastify.addHook('onRequest', ({ caller, method, routeOptions }, _reply, done) => {
+    if (caller && method === 'POST' && routeOptions.url === DOCUMENTS_ROUTE) requireRole(caller, 'writer');
+    done();
+  });
+}
+
+/** A large body that doesn't state its size may be as large as any. */
+function uploadBytes({ method, routeOptions: { url = '' }, headers }: FastifyRequest): number {
+  if (method !== 'POST') return 0;
+  const bytes = Math.min(Number(headers['content-length'] ?? Infinity), LARGE_BODIES[url] ?? 0);
+  // An ordinary chat is a question, and doesn't wait for uploads.
+  return url === DOCUMENTS_ROUTE || bytes > limits.requestBytes ? bytes : 0;
 }
 
 /** Bounds what one gateway holds in memory. A request past a bound is refused before its body is read. */

@@ -1,7 +1,9 @@
-import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Post, Query, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { IssuedKey, Key, NewKey, pageOf, PageQuery, type Page } from '@shirabe/contracts';
+import { IssuedKey, Key, Me, NewKey, pageOf, PageQuery, type Page } from '@shirabe/contracts';
+import { quotaOf, tokensToday } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
+import type { FastifyRequest } from 'fastify';
 import { CurrentCall } from '../http/call.ts';
 import { Operation } from '../http/operation.ts';
 import { PathName } from '../http/params.ts';
@@ -12,6 +14,18 @@ import { createKey, listKeys, revokeKey } from './keys.ts';
 @Controller('v1')
 export class KeysController {
   constructor(private readonly services: Services) {}
+
+  @Get('me')
+  @Operation('Say who you are, and what you may use', 200, Me)
+  async getMe(@Req() { key }: FastifyRequest, @CurrentCall() { caller }: Call): Promise<Me> {
+    const { db, settings } = this.services;
+    return {
+      ...caller,
+      key: key ? { id: key.id, name: key.name, expires_at: key.expires_at } : null,
+      quota: quotaOf(settings.quotas, caller.subject),
+      tokens_today: await tokensToday(db, caller.subject),
+    };
+  }
 
   @Post('keys')
   @Operation('Make a key, which is shown once', 201, IssuedKey)

@@ -13,7 +13,12 @@ import {
 import { readTimeCursor, timeKey, toPage, type Database, type Tables } from '@shirabe/database';
 
 /** Lets people and secret scanners tell a key when they see one. */
-export const KEY_PREFIX = 'shb_';
+const KEY_PREFIX = 'shb_';
+
+/** For text that is kept, such as a path in which someone gave a key for its id. */
+export function withoutKeys(text: string): string {
+  return text.replace(new RegExp(`${KEY_PREFIX}[\\w-]{20,}`, 'g'), '[key]');
+}
 
 function toKey({ digest, groups, forwards_users, ...row }: Tables['api_keys']): Key {
   return { ...row, groups: Groups.parse(JSON.parse(groups)), forwards_users: forwards_users === 1 };
