@@ -30,7 +30,7 @@ export class Services {
   ) {
     const router = connect(transport, ROUTER_ADDRESS, routerMessages);
     const evaluator = connect(transport, EVALUATOR_ADDRESS, evaluatorMessages);
-    this.router = withinBudget(db, settings.quotas, router, ['startRun', 'startAgentRun']);
+    this.router = withinBudget(db, settings.quotas, router, ['startRun', 'startAgentRun', 'explain']);
     this.evaluator = withinBudget(db, settings.quotas, evaluator, ['grade']);
     this.audit = new AuditLog(db, log);
   }
