@@ -58,14 +58,18 @@ function linesOf(blocks: Block[], starts: number[]): number[] {
   return lines.slice(0, -1);
 }
 
-export const read: Reader = (bytes, { encoding, extension }) => {
-  const source = decodeText(bytes, encoding);
+export interface CsvRow {
+  number: number;
+  /** Where it starts in the file. */
+  line: number;
+  cells: string[];
+}
+
+/** `usual` is the separator to go by when the text shows none. */
+export function csvRows(source: string, usual: string): { grid: CsvRow[]; warnings: Warning[] } {
   const [declaration = '', declared] = SEPARATOR_LINE.exec(source) ?? [];
   const text = source.slice(declaration.length);
-  const { records, warnings } = recordsOf(
-    text,
-    declared ?? separatorOf(text, extension === '.csv' ? ',' : '\t'),
-  );
+  const { records, warnings } = recordsOf(text, declared ?? separatorOf(text, usual));
 
   let next = declared ? 2 : 1;
   const grid = records.map((cells, at) => {
@@ -73,6 +77,11 @@ export const read: Reader = (bytes, { encoding, extension }) => {
     next += 1 + countLineBreaks(cells.join(''));
     return { number: at + 1, line, cells };
   });
+  return { grid, warnings };
+}
+
+export const read: Reader = (bytes, { encoding, extension }) => {
+  const { grid, warnings } = csvRows(decodeText(bytes, encoding), extension === '.csv' ? ',' : '\t');
   const blocks = gridBlocks(grid);
   const starts = grid.filter(({ cells }) => cells.some((cell) => cell.trim())).map(({ line }) => line);
   return { ...buildDocument(blocks, { warnings }), lines: linesOf(blocks, starts) };

@@ -7,6 +7,7 @@ export interface Estimate {
 }
 
 type Values = readonly number[];
+type Resample = <Item>(items: readonly Item[]) => readonly Item[];
 
 const Z = 1.959964;
 const RESAMPLES = 2000;
@@ -26,17 +27,24 @@ function average(values: Values): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
-/** The mean of the groups' means, such as one for each set, by a percentile bootstrap within each group. */
-export function meanOfGroups(groups: readonly Values[]): Estimate {
+/** A percentile bootstrap. `resample` draws as many items as it is given, with replacement. */
+function bootstrap(statistic: (resample: Resample) => number): Omit<Estimate, 'n'> {
   const random = seededRandom();
-  const resampled = (values: Values): number =>
-    values.reduce((sum) => sum + (values[Math.floor(random() * values.length)] ?? NaN), 0) / values.length;
-  const means = Float64Array.from({ length: RESAMPLES }, () => average(groups.map(resampled))).sort();
+  const resample: Resample = (items) =>
+    items.map((item) => items[Math.floor(random() * items.length)] ?? item);
+  const values = Float64Array.from({ length: RESAMPLES }, () => statistic(resample)).sort();
   const tail = RESAMPLES * 0.025;
   return {
-    value: average(groups.map(average)),
-    low: means[tail] ?? NaN,
-    high: means[RESAMPLES - 1 - tail] ?? NaN,
+    value: statistic((items) => items),
+    low: values[tail] ?? NaN,
+    high: values[RESAMPLES - 1 - tail] ?? NaN,
+  };
+}
+
+/** The mean of the groups' means, such as one for each set. Each group is resampled on its own. */
+export function meanOfGroups(groups: readonly Values[]): Estimate {
+  return {
+    ...bootstrap((resample) => average(groups.map((values) => average(resample(values))))),
     n: groups.reduce((sum, { length }) => sum + length, 0),
   };
 }
@@ -87,4 +95,19 @@ export function differences(ours: Values, theirs: Values): number[] {
 /** How far `ours` is ahead on the same questions. The difference is significant if its interval leaves out 0. */
 export function pairedDifference(ours: Values, theirs: Values): Estimate {
   return meanOf(differences(ours, theirs));
+}
+
+/** Likewise for a quantile, such as the median time. */
+export function pairedQuantileDifference(share: number, ours: Values, theirs: Values): Estimate {
+  const places = differences(ours, theirs).map((_, at) => at);
+  const difference = bootstrap((resample) => {
+    const drawn = resample(places);
+    const quantile = (values: Values) =>
+      quantileOf(
+        share,
+        drawn.map((at) => values[at] ?? NaN),
+      ).value;
+    return quantile(ours) - quantile(theirs);
+  });
+  return { ...difference, n: places.length };
 }
