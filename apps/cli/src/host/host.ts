@@ -1,5 +1,5 @@
 import { messageOf, ShirabeError, type Settings } from '@shirabe/contracts';
-import { migrate, openDatabase } from '@shirabe/database';
+import { migrate, openDatabase, startTokenMeter } from '@shirabe/database';
 import { inProcessTransport, natsTransport, startService, type RunningService } from '@shirabe/messaging';
 import { awaitModel, createChatModel, type Embedder } from '@shirabe/models';
 import { createLog, createProbes, type Log, type LogLevel } from '@shirabe/telemetry';
@@ -68,7 +68,8 @@ export async function startHost(
         ? await whenUp(() => natsTransport(natsUrl, natsSecurity), log, waitUntil)
         : inProcessTransport(),
     );
-    const chat = createChatModel(settings.chat);
+    const meter = keep(startTokenMeter(db, settings.quotas, log));
+    const chat = createChatModel(settings.chat, meter.spend);
 
     const serve = async (name: string, load: (log: Log) => Promise<Parameters<typeof startService>[0]>) => {
       const own = log.child({ service: name });
