@@ -7,7 +7,9 @@ import {
   SqliteDialect,
   SqliteDriver,
   type DatabaseConnection,
+  type SqliteDatabase,
 } from 'kysely';
+import { LRUCache } from 'lru-cache';
 import { getLoadablePath } from 'sqlite-vec';
 import type { Database } from './tables.ts';
 
@@ -25,6 +27,28 @@ class TransactionalAdapter extends SqliteAdapter {
   }
 }
 
+/** A pragma may act when it is compiled, and changes of schema are not repeated. */
+const REPEATED = /^\s*(select|with|insert|update|delete|begin|commit|savepoint|release)\b/;
+
+/** Kysely compiles a statement each time, which for most of ours takes longer than running it. */
+function keepingStatements(database: Sqlite.Database): SqliteDatabase {
+  const kept = new LRUCache<string, Sqlite.Statement>({
+    max: 500,
+    maxEntrySize: 4000,
+    sizeCalculation: (_, text) => text.length,
+  });
+  return {
+    close: () => database.close(),
+    prepare(text) {
+      const known = kept.get(text);
+      if (known && !known.busy) return known;
+      const statement = database.prepare(text);
+      if (REPEATED.test(text)) kept.set(text, statement);
+      return statement;
+    },
+  };
+}
+
 /**
  * A process opens one writing connection and shares it: SQLite waits for a lock synchronously,
  * so two on one event loop could wait for each other. Workers open their own, to read.
@@ -32,13 +56,14 @@ class TransactionalAdapter extends SqliteAdapter {
 export function openSqlite(path: string, { readonly = false } = {}): Database {
   const database = new Sqlite(path, { readonly, timeout: 30_000 });
   database.loadExtension(getLoadablePath());
-  const dialect = new SqliteDialect({ database });
+  const config = { database: keepingStatements(database) };
+  const dialect = new SqliteDialect(config);
   if (!readonly) {
     database.pragma('journal_mode = WAL');
     database.pragma('synchronous = FULL');
     database.pragma('foreign_keys = ON');
     database.pragma('secure_delete = ON');
-    dialect.createDriver = () => new WritingDriver({ database });
+    dialect.createDriver = () => new WritingDriver(config);
     dialect.createAdapter = () => new TransactionalAdapter();
   }
   return new Kysely({ dialect });

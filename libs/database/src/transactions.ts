@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { commitWithOthers } from './group-commit.ts';
 import { isPostgres } from './postgres.ts';
 import type { Database } from './tables.ts';
 
@@ -22,6 +23,7 @@ export function inTurn<Result>(
   name: string,
   write: (trx: Database) => Promise<Result>,
 ): Promise<Result> {
+  if (!isPostgres(db)) return commitWithOthers(db, write);
   const lasts = lines.get(db) ?? new Map<string, Promise<unknown>>();
   lines.set(db, lasts);
   const result = (lasts.get(name) ?? Promise.resolve()).then(() =>

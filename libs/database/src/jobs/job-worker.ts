@@ -1,4 +1,4 @@
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setTimeout } from 'node:timers/promises';
 import { hasCode, ShirabeError, toProblem, type Problem, type TraceContext } from '@shirabe/contracts';
 import { inTrace, type Log } from '@shirabe/telemetry';
 import type { Database } from '../tables.ts';
@@ -125,15 +125,12 @@ export class JobWorker {
   async #attempt(lease: Lease, controller: AbortController): Promise<unknown> {
     const { db, log, retryMs = 500 } = this.#options;
     const { signal } = controller;
-    const commit: LeasedJob['commit'] = async (write) => {
-      // SQLite never yields, so a job's run of writes would otherwise keep questions waiting.
-      await setImmediate();
-      signal.throwIfAborted();
-      return inTurn(db, this.#options.turn ?? lease.id, async (trx) => {
+    const commit: LeasedJob['commit'] = (write) =>
+      inTurn(db, this.#options.turn ?? lease.id, async (trx) => {
+        signal.throwIfAborted();
         await renewLease(trx, lease, this.#leaseMs);
         return write(trx);
       });
-    };
     const end = async (problem?: Problem): Promise<void> => {
       const counts = await commit(async (trx) => {
         if (problem) await this.#options.giveUp?.(trx, lease.id, problem);
