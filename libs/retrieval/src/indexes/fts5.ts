@@ -1,16 +1,12 @@
 import type { Database } from '@shirabe/database';
 import { sql } from 'kysely';
-import type { Scope } from '../documents/scope.ts';
-import { bestInScope } from './in-scope.ts';
+import { Best } from './best.ts';
+import { readPostings } from './fts5-postings.ts';
+import { bestInScope, listIds } from './in-scope.ts';
 import type { Candidate, KeywordIndex } from './keyword-index.ts';
 
 /** Splits only at the spaces between our own terms. */
 const OPTIONS = `content='', contentless_delete=1, tokenize="ascii tokenchars '._-'"`;
-
-/** Quoted, so that FTS5 reads no term as its own syntax. */
-function anyOf(terms: string[]): string {
-  return terms.map((term) => `"${term.replaceAll('"', '""')}"`).join(' OR ');
-}
 
 /** SQLite's keyword index: two FTS5 tables for each collection, one of terms and one of words. */
 export function fts5Index(db: Database, id: number): KeywordIndex {
@@ -18,15 +14,7 @@ export function fts5Index(db: Database, id: number): KeywordIndex {
   const [termTable, wordTable] = names;
   const vocabulary = (name: string) => sql.table(`${name}_vocabulary`);
 
-  const match = (name: string, terms: string[], scope: Scope, k: number) =>
-    bestInScope(db, scope, k, async (limit, among) => {
-      // The plus keeps SQLite from running the match once for each allowed row.
-      const { rows } = await sql<Candidate>`
-        select rowid as passage_id, -bm25(${sql.table(name)}) as score from ${sql.table(name)}
-        where ${sql.table(name)} match ${anyOf(terms)} ${among ? sql`and +rowid in ${among}` : sql``}
-        order by score desc, rowid limit ${limit}`.execute(db);
-      return rows;
-    });
+  const postings = () => readPostings(db, termTable);
 
   return {
     async create() {
@@ -64,14 +52,19 @@ export function fts5Index(db: Database, id: number): KeywordIndex {
       }
     },
 
-    search: (terms, scope, k) => (terms.length > 0 ? match(termTable, terms, scope, k) : Promise.resolve([])),
-
-    async frequencies(terms) {
-      const { rows } = await sql<{ term: string; doc: number }>`
-        select term, doc from ${vocabulary(termTable)}
-        where term in (select value from json_each(${JSON.stringify(terms)}))`.execute(db);
-      return new Map(rows.map(({ term, doc }) => [term, doc]));
+    async search(terms, scope, k) {
+      const scores = await (await postings()).score(terms);
+      return bestInScope(db, scope, k, async (limit, among) => {
+        const allowed = among && new Set(await listIds(db, among));
+        const best = new Best(limit);
+        for (const [passageId, score] of scores)
+          if (!allowed || allowed.has(passageId)) best.offer(passageId, score);
+        return best.ranked();
+      });
     },
+
+    size: async () => (await postings()).size,
+    frequencies: async (terms) => (await postings()).frequencies(terms),
 
     async wordsStartingWith(letter) {
       const { rows } = await sql<{ term: string }>`
@@ -81,6 +74,20 @@ export function fts5Index(db: Database, id: number): KeywordIndex {
       return rows.map(({ term }) => term);
     },
 
-    countWord: async (word, scope, most) => (await match(wordTable, [word], scope, most)).length,
+    async countWord(word, scope, most) {
+      const table = sql.table(wordTable);
+      // Quoted, so that FTS5 does not read it as its own syntax.
+      const phrase = `"${word.replaceAll('"', '""')}"`;
+      const holders = await bestInScope(db, scope, most, async (limit, among) => {
+        // The plus keeps SQLite from running the match once for each allowed row.
+        const { rows } = await sql<Candidate>`
+          select rowid as passage_id, 1 as score from ${table}
+          where ${table} match ${phrase} ${among ? sql`and +rowid in ${among}` : sql``} limit ${limit}`.execute(
+          db,
+        );
+        return rows;
+      });
+      return holders.length;
+    },
   };
 }

@@ -1,5 +1,5 @@
 import type { Database, Tables } from '@shirabe/database';
-import type { SelectQueryBuilder } from 'kysely';
+import { sql, type SelectQueryBuilder } from 'kysely';
 import { passagesIn, type Scope } from '../documents/scope.ts';
 import type { Candidate } from './keyword-index.ts';
 import type { VectorStore } from './vector-store.ts';
@@ -7,6 +7,24 @@ import type { VectorStore } from './vector-store.ts';
 export type PassageIds = SelectQueryBuilder<Tables, keyof Tables, { id: number }>;
 
 const LONGEST_LIST = 1000;
+
+async function admitted(db: Database, scope: Scope, candidates: Candidate[]): Promise<Candidate[]> {
+  if (candidates.length === 0) return [];
+  const asked = candidates.map(({ passage_id }) => passage_id);
+  const rows = await passagesIn(db, { ...scope, collectionId: undefined })
+    .select('passages.id')
+    .where('passages.id', 'in', asked)
+    .execute();
+  const ids = new Set(rows.map(({ id }) => id));
+  return candidates.filter(({ passage_id }) => ids.has(passage_id));
+}
+
+/** As one value: a row for each id would cost more than finding it. */
+export async function listIds(db: Database, among: PassageIds): Promise<number[]> {
+  const { rows } = await sql<{ ids: string | null }>`
+    select string_agg(cast(id as text), ',') as ids from ${among} as allowed`.execute(db);
+  return JSON.parse(`[${rows[0]?.ids ?? ''}]`) as number[];
+}
 
 /**
  * The best `k` in scope of an index's ranking. Only the database knows who may read what, so a change of groups
@@ -21,18 +39,10 @@ export async function bestInScope(
 ): Promise<Candidate[]> {
   for (let limit = Math.ceil(k * 1.5) + 10; limit <= LONGEST_LIST;) {
     const ranked = await rank(limit);
-    const allowed = await passagesIn(db, { ...scope, collectionId: undefined })
-      .select('passages.id')
-      .where(
-        'passages.id',
-        'in',
-        ranked.map(({ passage_id }) => passage_id),
-      )
-      .execute();
-    const ids = new Set(allowed.map(({ id }) => id));
-    if (ids.size >= k || ranked.length < limit)
-      return ranked.filter(({ passage_id }) => ids.has(passage_id)).slice(0, k);
-    limit = Math.ceil((2 * k * limit) / ids.size);
+    const allowed = await admitted(db, scope, ranked.slice(0, k));
+    if (allowed.length < k) allowed.push(...(await admitted(db, scope, ranked.slice(k))));
+    if (allowed.length >= k || ranked.length < limit) return allowed.slice(0, k);
+    limit = Math.ceil((2 * k * limit) / allowed.length);
   }
   return rank(k, passagesIn(db, scope).select('passages.id'));
 }
@@ -43,10 +53,6 @@ export function nearestInScope(
   { vector, scope, k }: { vector: Float32Array; scope: Scope; k: number },
 ): Promise<Candidate[]> {
   return bestInScope(db, scope, k, async (limit, among) =>
-    store.nearest(
-      vector,
-      limit,
-      (await among?.execute())?.map(({ id }) => id),
-    ),
+    store.nearest(vector, limit, among && (await listIds(db, among))),
   );
 }

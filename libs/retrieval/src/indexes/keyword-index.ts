@@ -5,6 +5,11 @@ export interface Candidate {
   score: number;
 }
 
+/** BM25's constants, as FTS5 has them. */
+export const K1 = 1.2;
+export const B = 0.75;
+export const LEAST_IDF = 1e-6;
+
 export interface Keywords {
   passageId: number;
   terms: string[];
@@ -25,6 +30,8 @@ export interface KeywordIndex {
   remove(passageIds: number[]): Promise<void>;
   /** The best `k` in scope that hold any of the terms, best first. The scope applies before the cut. */
   search(terms: string[], scope: Scope, k: number): Promise<Candidate[]>;
+  /** How many passages it holds. */
+  size(): Promise<number>;
   /** How many passages hold each term. A term that none holds is left out. */
   frequencies(terms: string[]): Promise<Map<string, number>>;
   /** Every word that starts with a letter, in or out of any scope: check one with `countWord` before showing it. */

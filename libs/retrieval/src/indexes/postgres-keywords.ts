@@ -2,12 +2,7 @@ import type { Database } from '@shirabe/database';
 import { sql, type RawBuilder } from 'kysely';
 import type { Scope } from '../documents/scope.ts';
 import { bestInScope } from './in-scope.ts';
-import type { Candidate, KeywordIndex } from './keyword-index.ts';
-
-/** FTS5's constants, so that a collection ranks alike on both databases. */
-const K1 = 1.2;
-const B = 0.75;
-const LEAST_IDF = 1e-6;
+import { B, K1, LEAST_IDF, type Candidate, type KeywordIndex } from './keyword-index.ts';
 
 const TERM = sql.lit(1);
 const WORD = sql.lit(2);
@@ -104,6 +99,9 @@ export function postgresKeywordIndex(db: Database, id: number): KeywordIndex {
     },
 
     search: (terms, scope, k) => match(TERM, terms, scope, k),
+
+    size: async () =>
+      (await sql<{ passages: number }>`select passages from ${totals}`.execute(db)).rows[0]?.passages ?? 0,
 
     async frequencies(terms) {
       const { rows } = await sql<{ term: string; passages: number }>`

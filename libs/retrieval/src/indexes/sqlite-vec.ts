@@ -1,6 +1,7 @@
 import type { Database } from '@shirabe/database';
 import { sql } from 'kysely';
 import type { Candidate } from './keyword-index.ts';
+import { nearestInMemory } from './sqlite-vec-chunks.ts';
 import { toBytes, type VectorStore } from './vector-store.ts';
 
 /** The embedded vector store: an exact scan of a sqlite-vec table in the database's own file. */
@@ -49,6 +50,9 @@ export function sqliteVecStore(db: Database, id: number): VectorStore {
     },
 
     async nearest(vector, k, among) {
+      const found =
+        db.isTransaction && (await nearestInMemory(db, name, { vector, k, among: among && new Set(among) }));
+      if (found) return found;
       const allowed = among
         ? sql`and rowid in (select value from json_each(${JSON.stringify(among)}))`
         : sql``;

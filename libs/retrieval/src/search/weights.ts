@@ -15,6 +15,8 @@ export interface WeighedQuery {
   /** What to ask the keyword index for. */
   terms: string[];
   weights: KeywordWeights;
+  /** The keywords of `weights` that no passage holds. */
+  absent: string[];
 }
 
 /** A loanword is spelt out in many katakana, and so gives several bigrams where a word in kanji gives one. */
@@ -47,5 +49,6 @@ export async function weighQuery(
   return {
     terms: rarestFirst.filter(([, frequency], at) => frequency <= commonFrom || at < 4).map(([term]) => term),
     weights: rarities.map(([keyword, rarity]) => [keyword, rarity / total]),
+    absent: rarities.flatMap(([keyword]) => (frequencies.has(keyword) ? [] : [keyword])),
   };
 }
