@@ -34,14 +34,13 @@ export class Endpoint<M extends Messages = Messages> {
   bind(server: TransportServer, log: Log): void {
     for (const [name, message] of Object.entries(this.#messages)) {
       const handle = this.#handlers[name] as Handler;
+      const messageLog = log.child({ message: name });
       const operation = messageOperation('server', this.#address, name);
       // The call keeps the sender's place in the trace. A run hangs there, and so outlives this replica's spans.
       const handler: Handler = (input, call) =>
         inTrace(call.trace, () => observe(operation, () => handle(input, call)));
       server.addHandler(subjectOf(this.#address, name), (data: unknown) =>
-        Promise.resolve(
-          this.#frames(() => this.#handle(message, handler, data, log.child({ message: name }))),
-        ),
+        Promise.resolve(this.#frames(() => this.#handle(message, handler, data, messageLog))),
       );
     }
     server.addHandler(cancelSubject(this.#replica), (id: unknown) => {
@@ -78,8 +77,9 @@ export class Endpoint<M extends Messages = Messages> {
         `${this.#address} is too old for message version ${version}. Upgrade it.`,
       );
     }
-    const late = new ShirabeError('deadline_exceeded', `${this.#address} did not reply in time. Try again.`);
-    if (call.deadline <= Date.now()) throw late;
+    const late = () =>
+      new ShirabeError('deadline_exceeded', `${this.#address} did not reply in time. Try again.`);
+    if (call.deadline <= Date.now()) throw late();
 
     const controller = new AbortController();
     const stopped = Promise.withResolvers<never>();
@@ -87,7 +87,7 @@ export class Endpoint<M extends Messages = Messages> {
       stopped.reject(controller.signal.reason);
     });
     const timer = setTimeout(() => {
-      controller.abort(late);
+      controller.abort(late());
     }, call.deadline - Date.now());
     this.#inFlight.set(id, controller);
     try {
