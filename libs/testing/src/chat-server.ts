@@ -32,6 +32,8 @@ export type Scripted =
   | Streamed
   | { status: number; headers?: Record<string, string>; body?: unknown }
   | { raw: string }
+  /** One whole message, for a client that does not stream. */
+  | { message: { content: string | null; tool_calls?: object[] } }
   | { hang: true };
 
 export interface ChatServer {
@@ -81,10 +83,20 @@ async function stream(response: ServerResponse, request: ChatRequest, { chunks, 
   response.end('data: [DONE]\n\n');
 }
 
+function complete(response: ServerResponse, { body }: ChatRequest, message: { tool_calls?: object[] }): void {
+  const finish_reason = message.tool_calls ? 'tool_calls' : 'stop';
+  const choices = [{ index: 0, message: { role: 'assistant', ...message }, finish_reason }];
+  response.writeHead(200, { 'content-type': 'application/json' });
+  response.end(
+    JSON.stringify({ id: 'scripted', object: 'chat.completion', created: 0, model: body.model, choices }),
+  );
+}
+
 async function play(response: ServerResponse, request: ChatRequest, reply: Scripted): Promise<void> {
   if (typeof reply === 'string') await stream(response, request, { chunks: reply.match(/.{1,5}/gsu) ?? [] });
   else if ('chunks' in reply) await stream(response, request, reply);
   else if ('raw' in reply) response.writeHead(200, EVENT_STREAM).end(reply.raw);
+  else if ('message' in reply) complete(response, request, reply.message);
   else if ('status' in reply) {
     const { status, headers, body = { error: { message: `Scripted ${status}` } } } = reply;
     response.writeHead(status, { 'content-type': 'application/json', ...headers });
