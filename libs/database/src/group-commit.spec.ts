@@ -5,10 +5,12 @@ import { sql } from 'kysely';
 import { openSqlite } from './sqlite.ts';
 import { inTurn } from './transactions.ts';
 
+const folder = scratchFolder();
+let files = 0;
 let db;
 let reader;
 beforeEach(async () => {
-  const path = join(await scratchFolder(), 'notes.db');
+  const path = join(folder, `${++files}.db`);
   db = openSqlite(path);
   await sql`create table notes (text text)`.execute(db);
   reader = openSqlite(path, { readonly: true });

@@ -39,6 +39,9 @@ function keepingStatements(database: Sqlite.Database): SqliteDatabase {
   });
   return {
     close: () => database.close(),
+    get inTransaction() {
+      return database.inTransaction;
+    },
     prepare(text) {
       const known = kept.get(text);
       if (known && !known.busy) return known;

@@ -2,12 +2,14 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { inSnapshot, openSqlite } from '@shirabe/database';
 import { scratchFolder } from '@shirabe/testing';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { sql } from 'kysely';
 import { readPostings } from './fts5-postings.ts';
 import { fts5Index } from './fts5.ts';
 import { sqliteVecStore } from './sqlite-vec.ts';
 
+const folder = scratchFolder();
+let files = 0;
 const TERMS = ['pump', 'seal', 'no_7', 'v1.2', '請求', '再'];
 /** Each step removes some of what is there and adds `added` passages. A chunk of vectors holds 1,024. */
 const steps = fc.array(
@@ -20,8 +22,6 @@ const steps = fc.array(
 
 /** Has `compare` look through a reading connection of its own after every write, so that it could be out of date. */
 async function afterEveryWrite(open, compare) {
-  const folder = await scratchFolder();
-  let files = 0;
   const property = fc.asyncProperty(steps, async (changes) => {
     const path = join(folder, `${++files}.db`);
     const [db, reader] = [openSqlite(path), openSqlite(path, { readonly: true })];
