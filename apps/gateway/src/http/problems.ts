@@ -10,6 +10,7 @@ import {
 } from '@shirabe/contracts';
 import type { Log } from '@shirabe/telemetry';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { speaksOpenAi, toOpenAiError } from '../openai/errors.ts';
 
 function statusOf(error: unknown): number {
   if (error instanceof HttpException) return error.getStatus();
@@ -40,9 +41,13 @@ function asOurs(error: unknown, { method, url, routeOptions }: FastifyRequest): 
 
 export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): Problem {
   const problem = toProblem(asOurs(error, request));
-  if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+  if (problem.status === 401 && !reply.hasHeader('www-authenticate'))
+    reply.header('www-authenticate', 'Bearer');
   if (problem.status === 503) reply.header('retry-after', '1');
-  void reply.status(problem.status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
+  const [type, body] = speaksOpenAi(request.routeOptions.url ?? request.url)
+    ? ['application/json', toOpenAiError(problem)]
+    : [PROBLEM_TYPE, problem];
+  void reply.status(problem.status).type(type).send(JSON.stringify(body));
   return problem;
 }
 
