@@ -1,7 +1,18 @@
-import type { feedbackMessages } from '@shirabe/contracts';
-import type { Database } from '@shirabe/database';
-import type { Api, Transport } from '@shirabe/messaging';
+import {
+  ragAddress,
+  ragMessages,
+  ROUTER_ADDRESS,
+  routerMessages,
+  ShirabeError,
+  type feedbackMessages,
+} from '@shirabe/contracts';
+import { Repeater, type Database } from '@shirabe/database';
+import { connect, type Api, type Transport } from '@shirabe/messaging';
 import type { Log } from '@shirabe/telemetry';
+import { giveFeedback } from './give.ts';
+import { listFeedback } from './list.ts';
+import { purgeDeleted } from './purge.ts';
+import type { Reach } from './sources.ts';
 
 export interface FeedbackOptions {
   db: Database;
@@ -14,6 +25,31 @@ export interface FeedbackDesk {
   close(): Promise<void>;
 }
 
-export function startFeedback(_options?: FeedbackOptions): FeedbackDesk {
-  return { handlers: {}, close: () => Promise.resolve() };
+const PURGE_EVERY_MS = 2000;
+
+function refuse(): never {
+  throw new ShirabeError(
+    'unavailable',
+    'This evaluator was started with no database, so it keeps no feedback.',
+  );
+}
+
+export function startFeedback(options?: FeedbackOptions): FeedbackDesk {
+  if (!options)
+    return { handlers: { giveFeedback: refuse, listFeedback: refuse }, close: () => Promise.resolve() };
+  const { db, transport, log } = options;
+  const reach: Reach = {
+    db,
+    router: connect(transport, ROUTER_ADDRESS, routerMessages),
+    rag: (service) => connect(transport, ragAddress(service), ragMessages),
+  };
+  const purger = new Repeater((signal) => purgeDeleted(reach, signal), PURGE_EVERY_MS, log);
+  purger.start();
+  return {
+    handlers: {
+      giveFeedback: (given, call) => giveFeedback(reach, given, call),
+      listFeedback: (page, call) => listFeedback(reach, page, call),
+    },
+    close: () => purger.stop(),
+  };
 }
