@@ -1,4 +1,4 @@
-import { parseOrRefuse, ShirabeError, type routerMessages, type Run } from '@shirabe/contracts';
+import { type routerMessages, type Run } from '@shirabe/contracts';
 import { findCollections } from '@shirabe/database';
 import type { Api, Call } from '@shirabe/messaging';
 import { z } from 'zod';
@@ -8,7 +8,12 @@ import type { Router } from './router.ts';
 import { findGraph } from './runs/graphs.ts';
 import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
 import type { Runner } from './runs/runner.ts';
-import { endRun, insertRun, listRuns, loadRun, refuseIfBehind, sourcesOf, type Brief } from './runs/store.ts';
+import { resumeRun } from './runs/resume.ts';
+import { sourcesOf } from './runs/sources.ts';
+import { admit, checkInput } from './runs/admission.ts';
+import { endRun } from './runs/status.ts';
+import { insertRun, listRuns, loadRun, type Brief } from './runs/store.ts';
+import { threadHandlers } from './threads/handlers.ts';
 import { searchCollections } from './services/search.ts';
 
 export function routerHandlers(router: Router, runner: Runner): Api<typeof routerMessages> {
@@ -16,18 +21,14 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
   const { tuning } = settings;
 
   async function start(run_id: string, asked: Pick<Brief, 'request' | 'agent'>, call: Call): Promise<Run> {
-    const { caller, trace } = call;
-    await findCollections(db, caller, asked.request.collections);
-    await refuseIfBehind(db, run_id, settings.overload.waiting_runs);
-    const deadline = Date.now() + Math.ceil(settings.answer.deadline_seconds * 1000);
-    await db
-      .transaction()
-      .execute((trx) => insertRun(trx, run_id, { ...asked, caller, deadline, trace, tuning }));
+    const brief = await admit(router, run_id, asked, call);
+    await db.transaction().execute((trx) => insertRun(trx, run_id, brief));
     runner.wake();
     return handlers.getRun({ run_id }, call);
   }
 
   const handlers: Api<typeof routerMessages> = {
+    ...threadHandlers(router, runner),
     ...explainHandlers(router),
     ...quizHandlers(router),
 
@@ -40,12 +41,7 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
 
     startAgentRun({ run_id, name, request: { input: given, ...rest } }, call) {
       const graph = findGraph(router, name);
-      const input = parseOrRefuse(graph.input, given, 'input');
-      if (graph.needsChat && !router.chat)
-        throw new ShirabeError(
-          'needs_chat_model',
-          `The ${name} agent needs a chat model. Set SHIRABE_MODEL.`,
-        );
+      const input = checkInput(router, graph, given);
       return start(
         run_id,
         { request: { ...rest, question: graph.question(input) }, agent: { name, input } },
@@ -76,6 +72,12 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
       const stored = await loadRun(db, run_id, call.caller);
       const sources = await sourcesOf(db, [run_id]);
       return { run: await presentRun(router, stored, call), standalone: stored.outcome.standalone, sources };
+    },
+
+    async resumeRun({ run_id, request }, call) {
+      const after = await resumeRun(router, run_id, request, call);
+      runner.wake();
+      return { run: await handlers.getRun({ run_id }, call), after };
     },
 
     async cancelRun({ run_id }, call) {

@@ -21,8 +21,9 @@ import { agentGraphs } from './graphs/catalogue.ts';
 import { routerHandlers } from './handlers.ts';
 import type { Router } from './router.ts';
 import { Runner } from './runs/runner.ts';
-import { purgeDeleted } from './runs/withdrawal.ts';
+import { purgeDeleted } from './runs/erasure.ts';
 import { openToolbox, type Toolbox } from './services/tools/toolbox.ts';
+import { applyRetention } from './threads/retention.ts';
 
 export interface RouterAgentOptions extends Pick<Router, 'db' | 'log' | 'chat'> {
   /** What is left out takes its default. */
@@ -60,7 +61,14 @@ export class RouterAgentModule implements OnApplicationBootstrap, OnApplicationS
         {
           provide: Repeater,
           useFactory: () =>
-            new Repeater((signal) => purgeDeleted(db, router.clients, signal), PURGE_EVERY_MS, log),
+            new Repeater(
+              async (signal) => {
+                await purgeDeleted(db, router.clients, signal);
+                await applyRetention(db, settings.retention, signal);
+              },
+              PURGE_EVERY_MS,
+              log,
+            ),
         },
         {
           provide: Endpoint,

@@ -1,6 +1,6 @@
-import { Controller, Get, Headers, Post, Query, Res } from '@nestjs/common';
-import { ApiHeader, ApiTags } from '@nestjs/swagger';
-import { label, pageOf, PageQuery, parseOrRefuse, Run, type Page } from '@shirabe/contracts';
+import { Body, Controller, Get, Headers, Post, Query, Res } from '@nestjs/common';
+import { ApiHeader, ApiResponse, ApiTags } from '@nestjs/swagger';
+import { label, pageOf, PageQuery, parseOrRefuse, ResumeRequest, Run, type Page } from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -46,6 +46,18 @@ export class RunsController {
     @Res() reply: FastifyReply,
   ): Promise<void> {
     return this.runs.rejoin(id, parseOrRefuse(EventId, after, 'Last-Event-ID'), call, reply);
+  }
+
+  @Post(':id/resume')
+  @ApiResponse({ status: 202, description: 'With `background`: the running run', standardSchema: Run })
+  @Operation('Approve, edit or reject the action that a run waits on', 200, Run)
+  resumeRun(
+    @PathName('id') id: string,
+    @Body({ schema: ResumeRequest }) body: ResumeRequest,
+    @CurrentCall() call: Call,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return this.runs.resume(id, body, call, reply);
   }
 
   @Post(':id/cancel')

@@ -1,6 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { hasCode, toProblem, type AskRequest, type Run, type RunEvent } from '@shirabe/contracts';
+import {
+  hasCode,
+  toProblem,
+  type AskRequest,
+  type ResumeRequest,
+  type Run,
+  type RunEvent,
+} from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
 import type { FastifyReply } from 'fastify';
 import pRetry from 'p-retry';
@@ -36,6 +43,14 @@ export class RunsService {
     return this.services.router.startRun({ run_id: randomUUID(), request }, steady(call));
   }
 
+  async resume(run_id: string, request: ResumeRequest, call: Call, reply: FastifyReply): Promise<void> {
+    const { run, after } = await this.services.router.resumeRun({ run_id, request }, steady(call));
+    if (request.stream) await this.#stream(run_id, after, call, reply);
+    else if (request.background) await reply.status(202).send(run);
+    // A decision stands if its request is dropped: it may be a repeat, and the action may be on its way.
+    else await reply.send(await this.#stopped(run, call));
+  }
+
   /** Sends a run that has just started, in the way that its request chose. */
   async respond(
     run: Run,
@@ -55,17 +70,21 @@ export class RunsService {
     await this.#stream(run_id, after, call, reply);
   }
 
-  /** The run once it has ended. It is cancelled if the client goes away first. */
+  /** The run once it has ended or paused. It is cancelled if the client goes away first. */
   async ended(run: Run, call: Call): Promise<Run> {
-    const { run_id } = run;
     try {
-      while (run.status === 'running')
-        run = await patiently((each) => this.services.router.awaitRun({ run_id }, each), call);
-      return run;
+      return await this.#stopped(run, call);
     } catch (error) {
-      if (call.signal.aborted) await this.services.router.cancelRun({ run_id }, steady(call));
+      if (call.signal.aborted) await this.services.router.cancelRun({ run_id: run.run_id }, steady(call));
       throw error;
     }
+  }
+
+  async #stopped(run: Run, call: Call): Promise<Run> {
+    const { run_id } = run;
+    while (run.status === 'running')
+      run = await patiently((each) => this.services.router.awaitRun({ run_id }, each), call);
+    return run;
   }
 
   /** A run's events as they come. An empty batch, every few seconds, is the time for a heartbeat. */

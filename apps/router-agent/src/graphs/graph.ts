@@ -1,4 +1,4 @@
-import { Annotation, type BaseCheckpointSaver, type Pregel } from '@langchain/langgraph';
+import { Annotation, isGraphInterrupt, type BaseCheckpointSaver, type Pregel } from '@langchain/langgraph';
 import type { z } from 'zod';
 import type { Node, NodeContext } from '../nodes/node.ts';
 import { observed } from '../nodes/observed.ts';
@@ -12,10 +12,19 @@ export function step<Name extends string, State extends object>(
   name: Name,
   node: Node<State>,
 ): readonly [Name, Action<State>] {
-  const watched = observed(name, node);
-  const action: Action<State> = (state, { context }) => {
+  const action: Action<State> = async (state, { context }) => {
     if (!context) throw new Error('A graph needs a run as its context.');
-    return watched(state, context.run);
+    // A pause is thrown, and shouldn't show in a trace as a failure.
+    const pauses: Error[] = [];
+    const update = await observed<State>(name, (...given) =>
+      node(...given).catch((error: unknown) => {
+        if (!isGraphInterrupt(error)) throw error;
+        pauses.push(error);
+        return {};
+      }),
+    )(state, context.run);
+    if (pauses[0]) throw pauses[0];
+    return update;
   };
   return [name, action];
 }
@@ -32,15 +41,18 @@ export interface AgentGraph<Input = unknown> {
   question(input: Input): string;
   /** The state that it starts from. */
   start(input: Input): Record<string, unknown>;
-  wire(): { compile(options?: { checkpointer: BaseCheckpointSaver; name: string }): unknown };
+  wire(): { compile(options?: { checkpointer?: BaseCheckpointSaver; name: string }): unknown };
 }
 
-export type CompiledGraph = Pick<
-  Pregel<Record<string, never>, Record<string, never>, typeof Context.State, object | null, object>,
-  'invoke' | 'getGraphAsync'
+export type CompiledGraph = Pregel<
+  Record<string, never>,
+  Record<string, never>,
+  typeof Context.State,
+  object | null,
+  object
 >;
 
 export function compile(graph: AgentGraph, checkpointer?: BaseCheckpointSaver): CompiledGraph {
   // Each graph has a type of its own, made of its state and its nodes' names.
-  return graph.wire().compile(checkpointer && { checkpointer, name: graph.name }) as CompiledGraph;
+  return graph.wire().compile({ checkpointer, name: graph.name }) as CompiledGraph;
 }

@@ -9,7 +9,7 @@ import {
   type CheckpointTuple,
   type PendingWrite,
 } from '@langchain/langgraph-checkpoint';
-import type { Database } from '@shirabe/database';
+import { batches, type Database, type Tables } from '@shirabe/database';
 import { z } from 'zod';
 
 const Place = z.object({
@@ -23,14 +23,29 @@ export async function deleteCheckpoints(db: Database, runId: string): Promise<vo
   await db.deleteFrom('checkpoint_writes').where('run_id', '=', runId).execute();
 }
 
+export async function insertCheckpoints(trx: Database, rows: Tables['checkpoints'][]): Promise<void> {
+  for (const batch of batches(rows)) await trx.insertInto('checkpoints').values(batch).execute();
+}
+
+/** What one node wrote after a checkpoint. It is needed only until the next. */
+export interface TaskWrites {
+  checkpointId: string;
+  save: (trx: Database) => Promise<void>;
+}
+
+export interface CheckpointSink {
+  addCheckpoint(row: Omit<Tables['checkpoints'], 'outcome'>): Promise<void>;
+  addWrites(writes: TaskWrites): Promise<void>;
+}
+
 /**
  * LangGraph's checkpoints in our own tables; its "thread" is one run. Its ready-made savers bring their own
- * schema and connection, and so could neither share our migrations nor be held to a run's lease by `commit`.
+ * schema and connection, and so could neither share our migrations nor write with the run's events, under its lease.
  */
 export class RunCheckpoints extends BaseCheckpointSaver {
   constructor(
     private readonly db: Database,
-    private readonly commit: (runId: string, write: (trx: Database) => Promise<unknown>) => Promise<unknown>,
+    private readonly sink: CheckpointSink,
   ) {
     super();
   }
@@ -80,20 +95,14 @@ export class RunCheckpoints extends BaseCheckpointSaver {
       this.serde.dumpsTyped(checkpoint),
       this.serde.dumpsTyped(metadata),
     ]);
-    const content = { checkpoint: checkpointBytes, metadata: metadataBytes };
-    await this.commit(thread_id, (trx) =>
-      trx
-        .insertInto('checkpoints')
-        .values({
-          run_id: thread_id,
-          namespace: checkpoint_ns,
-          id: checkpoint.id,
-          parent_id: checkpoint_id ?? null,
-          ...content,
-        })
-        .onConflict((conflict) => conflict.columns(['run_id', 'namespace', 'id']).doUpdateSet(content))
-        .execute(),
-    );
+    await this.sink.addCheckpoint({
+      run_id: thread_id,
+      namespace: checkpoint_ns,
+      id: checkpoint.id,
+      parent_id: checkpoint_id ?? null,
+      checkpoint: checkpointBytes,
+      metadata: metadataBytes,
+    });
     return { configurable: { thread_id, checkpoint_ns, checkpoint_id: checkpoint.id } };
   }
 
@@ -108,27 +117,28 @@ export class RunCheckpoints extends BaseCheckpointSaver {
       checkpoint_ns: '',
       ...config.configurable,
     });
-    const rows = await Promise.all(
-      writes.map(async ([channel, written], at) => {
-        const [type, value] = await this.serde.dumpsTyped(written);
-        const position = WRITES_IDX_MAP[channel] ?? at;
-        return {
-          run_id: thread_id,
-          namespace: checkpoint_ns,
-          checkpoint_id,
-          task_id,
-          task_path,
-          position,
-          channel,
-          type,
-          value,
-        };
-      }),
-    );
-    await this.commit(thread_id, (trx) =>
-      trx
+    const toRows = () =>
+      Promise.all(
+        writes.map(async ([channel, written], at) => {
+          const [type, value] = await this.serde.dumpsTyped(written);
+          const position = WRITES_IDX_MAP[channel] ?? at;
+          return {
+            run_id: thread_id,
+            namespace: checkpoint_ns,
+            checkpoint_id,
+            task_id,
+            task_path,
+            position,
+            channel,
+            type,
+            value,
+          };
+        }),
+      );
+    const save = async (trx: Database): Promise<void> => {
+      await trx
         .insertInto('checkpoint_writes')
-        .values(rows)
+        .values(await toRows())
         .onConflict((conflict) =>
           // A task's first result stands. Errors and interrupts, which have negative positions, are replaced.
           conflict
@@ -136,8 +146,9 @@ export class RunCheckpoints extends BaseCheckpointSaver {
             .doUpdateSet((eb) => ({ type: eb.ref('excluded.type'), value: eb.ref('excluded.value') }))
             .where('excluded.position', '<', 0),
         )
-        .execute(),
-    );
+        .execute();
+    };
+    await this.sink.addWrites({ checkpointId: checkpoint_id, save });
   }
 
   deleteThread(runId: string): Promise<void> {

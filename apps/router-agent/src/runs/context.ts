@@ -2,7 +2,7 @@ import { findCollections } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import type { History, NodeContext } from '../nodes/node.ts';
 import type { Router } from '../router.ts';
-import { Actions } from '../services/actions.ts';
+import { Actions, type Ledger } from '../services/actions.ts';
 import { Chat } from '../services/chat.ts';
 import { Evaluator } from '../services/evaluator.ts';
 import { Library } from '../services/library.ts';
@@ -16,6 +16,7 @@ export async function nodeContext(
   history: History,
   call: Call,
   transcript: Transcript,
+  ledger?: Ledger,
 ): Promise<NodeContext> {
   const { db, clients, settings } = router;
   const collections = await findCollections(db, call.caller, request.collections);
@@ -30,6 +31,6 @@ export async function nodeContext(
     evaluator: new Evaluator(router.evaluator, call, tuning, transcript, chat),
     chat,
     tools: router.tools,
-    actions: new Actions(call.signal),
+    actions: new Actions(call.signal, transcript, ledger),
   };
 }

@@ -1,9 +1,11 @@
-import { limits, type Turn } from '@shirabe/contracts';
+import { limits, type Source, type Turn } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import type { History } from '../nodes/node.ts';
 import type { RagClients } from '../services/library.ts';
-import { sourcesOf, toStoredRun, type StoredRun } from './store.ts';
+import { replyOf, turnsOf } from '../threads/turns.ts';
+import { sourcesOf, type InheritedSource } from './sources.ts';
+import { toStoredRun, type StoredRun } from './store.ts';
 import { withdrawnRuns } from './withdrawal.ts';
 
 const REMEMBERED_RUNS = 5;
@@ -22,14 +24,12 @@ export async function loadHistory(
 ): Promise<History> {
   const given = run.brief.request.history;
   if (given) return givenHistory(given);
+  if (run.turn === 1) return givenHistory([]);
 
-  const rows = await db
-    .selectFrom('runs')
+  const rows = await turnsOf(db, run.subject, run.thread_id)
     .selectAll()
-    .where('subject', '=', run.subject)
-    .where('thread_id', '=', run.thread_id)
     .where('turn', '<', run.turn)
-    .where('status', 'in', ['answered', 'abstained', 'direct'])
+    .where('status', 'in', ['answered', 'abstained', 'direct', 'completed'])
     .where('erased_at', 'is', null)
     .orderBy('turn', 'desc')
     .limit(REMEMBERED_RUNS)
@@ -41,16 +41,20 @@ export async function loadHistory(
     .filter(({ id }) => !withdrawn.has(id))
     .reverse()
     .map(toStoredRun);
-  const sources = await sourcesOf(
-    db,
-    earlier.map(({ id }) => id),
+  const sources = await Promise.all(
+    earlier.map(async ({ id, thread_id }): Promise<(Source | InheritedSource)[]> => {
+      const behind = await sourcesOf(db, [id]);
+      // Another thread's run may be deleted without this one, so its list is copied.
+      return thread_id === run.thread_id ? behind.map((source) => ({ ...source, from_run: id })) : behind;
+    }),
   );
+  const last = earlier.findLast(({ status }) => status !== 'direct');
   return {
     turns: earlier.flatMap(({ brief, outcome }): Turn[] => [
       { role: 'user', content: brief.request.question },
-      { role: 'assistant', content: outcome.answer },
+      { role: 'assistant', content: replyOf(outcome) },
     ]),
-    lastQuestion: earlier.findLast(({ status }) => status !== 'direct')?.outcome.standalone ?? undefined,
-    sources: sources.map(({ service, document_key, version }) => ({ service, document_key, version })),
+    lastQuestion: last && (last.outcome.standalone ?? last.brief.request.question),
+    sources: sources.flat(),
   };
 }

@@ -42,16 +42,19 @@ async function servicesOf(db: Database, collections: string[]): Promise<string[]
 
 /** The span, the LangSmith tree, the metrics and the line of log for a run. */
 export function observeRun(run: StoredRun, log: Log): ObservedRun {
-  const { id: run_id, agent, created_at, brief } = run;
+  const { id: run_id, agent, brief } = run;
+  // Each stretch between two pauses is a span of its own, so that days of waiting don't count as work.
+  const { id, at } = brief.resumed ?? { id: run_id, at: run.created_at };
+  const durable = { id, startedAt: Date.parse(at) };
   const observation = begin(
-    agentOperation({ ...run, run_id, question: brief.request.question }),
+    { ...agentOperation({ ...run, run_id, question: brief.request.question }), durable },
     traceOfRun(run),
   );
   return {
     trace: observation.trace,
     async end(db, { status, outcome }) {
       const { usage, error, route } = outcome;
-      const ms = Math.max(0, Date.now() - Date.parse(created_at));
+      const ms = Math.max(0, Date.now() - durable.startedAt);
       const degraded = outcome.degraded.map(({ component, code }) => ({ component, code }));
       runs.inc({ agent, status });
       duration.observe({ agent, status }, ms / 1000);

@@ -2,24 +2,16 @@ import type { Run, RunEvent } from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
 import type { Router } from '../router.ts';
 import { eventsAfter, loadRun, type StoredRun } from './store.ts';
-import { withdrawnRuns, withheld } from './withdrawal.ts';
+import { isWithdrawn, WITHDRAWN, withdrawnRuns, withheld } from './withdrawal.ts';
 
 const WAIT_MS = 2000;
 const POLL_MS = 100;
 
-function toRun(run: StoredRun, isWithdrawn: boolean): Run {
-  const {
-    answer,
-    citations,
-    route,
-    queries,
-    grade,
-    usage,
-    degraded,
-    error,
-    output = null,
-  } = isWithdrawn ? withheld(run.outcome) : run.outcome;
-  const { id: run_id, thread_id, trace_id, agent, created_at, status } = run;
+function toRun(run: StoredRun, isLost: boolean): Run {
+  const { answer, citations, route, queries, grade, usage, degraded, error, output } = isLost
+    ? withheld(run.outcome)
+    : run.outcome;
+  const { id: run_id, thread_id, trace_id, agent, created_at, status, pending } = run;
   const { question } = run.brief.request;
   return {
     run_id,
@@ -37,7 +29,7 @@ function toRun(run: StoredRun, isWithdrawn: boolean): Run {
     output,
     usage,
     degraded,
-    pending: null,
+    pending: pending && isLost ? { ...pending, input: null, detail: WITHDRAWN } : pending,
     error,
   };
 }
@@ -53,11 +45,11 @@ export async function presentRuns({ db, clients }: Router, runs: StoredRun[], ca
   return runs.map((run) => toRun(run, withdrawn.has(run.id)));
 }
 
-export async function presentRun({ db, clients }: Router, run: StoredRun, call: Call): Promise<Run> {
-  return toRun(run, (await withdrawnRuns(db, clients, [run.id], call)).size > 0);
+export async function presentRun(router: Router, run: StoredRun, call: Call): Promise<Run> {
+  return toRun(run, await isWithdrawn(router, run.id, call));
 }
 
-/** The run once it has ended or got past an event, or as it is after a short wait. */
+/** The run once it has ended, paused or got past an event, or as it is after a short wait. */
 export async function waitForRun(
   { db, changes }: Router,
   id: string,
@@ -94,13 +86,14 @@ export async function readEvents(
   call: Call,
 ): Promise<{ events: RunEvent[]; ended: boolean }> {
   const run = await waitForRun(router, id, call, after);
-  const stored = await eventsAfter(router.db, id, after);
-  const isWithdrawn = (await withdrawnRuns(router.db, router.clients, [id], call)).size > 0;
+  // The run may have gone on since, even from a pause.
+  const stored = (await eventsAfter(router.db, id, after)).filter((event) => event.id <= run.outcome.events);
+  const isLost = await isWithdrawn(router, id, call);
   const ended = run.status !== 'running';
-  const closing: RunEvent = { id: run.outcome.events + 1, event: 'run', data: toRun(run, isWithdrawn) };
-  if (isWithdrawn && !ended) await waitForRun(router, id, call);
+  const closing: RunEvent = { id: run.outcome.events + 1, event: 'run', data: toRun(run, isLost) };
+  if (isLost && !ended) await waitForRun(router, id, call);
   return {
-    events: [...(isWithdrawn ? [] : stored), ...(ended && closing.id > after ? [closing] : [])],
+    events: [...(isLost ? [] : stored), ...(ended && closing.id > after ? [closing] : [])],
     ended,
   };
 }

@@ -1,14 +1,16 @@
-import { ROUTER_ADDRESS, ShirabeError, toProblem } from '@shirabe/contracts';
-import { DatabaseUnavailable, JobWorker, LeaseLost, type LeasedJob } from '@shirabe/database';
+import { hasCode, ROUTER_ADDRESS, ShirabeError, toProblem } from '@shirabe/contracts';
+import { DatabaseUnavailable, JobWorker, type LeasedJob } from '@shirabe/database';
 import { inTrace } from '@shirabe/telemetry';
 import type { Router } from '../router.ts';
-import { Transcript } from '../services/transcript.ts';
 import { RunCheckpoints } from './checkpoints.ts';
 import { nodeContext } from './context.ts';
-import { runGraphs, type RunGraph } from './graphs.ts';
+import { runGraph } from './graphs.ts';
 import { loadHistory } from './history.ts';
+import { Journal } from './journal.ts';
+import { askAgain, firstPending, openLedger } from './ledger.ts';
 import { observeRun, traceOfRun } from './observed.ts';
-import { endRun, loadRun, RUN_JOB, saveEvent, type StoredRun } from './store.ts';
+import { endRun, pauseRun } from './status.ts';
+import { findRun, loadRun, RUN_JOB, type StoredRun } from './store.ts';
 
 const DRAIN_MS = 10_000;
 
@@ -16,12 +18,6 @@ const DRAIN_MS = 10_000;
 export class Runner extends JobWorker {
   constructor(router: Router) {
     const { db, log } = router;
-    const jobs = new Map<string, LeasedJob>();
-    const checkpoints = new RunCheckpoints(
-      db,
-      (id, write) => jobs.get(id)?.commit(write) ?? Promise.reject(new LeaseLost()),
-    );
-    const graph = runGraphs(router, checkpoints);
     super({
       db,
       log,
@@ -31,45 +27,45 @@ export class Runner extends JobWorker {
       drainMs: DRAIN_MS,
       traceOf: async (id) => traceOfRun(await loadRun(db, id)),
       async giveUp(trx, id, error) {
-        await endRun(trx, id, 'failed', { error });
-        const ended = await loadRun(trx, id);
-        await observeRun(ended, log).end(trx, ended);
+        const ended = await endRun(trx, id, 'failed', { error });
+        if (ended) await observeRun(ended, log).end(trx, ended);
       },
-      async run(job) {
-        jobs.set(job.id, job);
-        await attempt(router, graph, job).finally(() => jobs.get(job.id) === job && jobs.delete(job.id));
-      },
+      run: (job) => attempt(router, job),
     });
   }
 }
 
-async function attempt(router: Router, graph: RunGraph, job: LeasedJob): Promise<void> {
+async function attempt(router: Router, job: LeasedJob): Promise<void> {
   const { db, log } = router;
-  const run = await loadRun(db, job.id);
+  const run = await findRun(db, job.id);
+  // Its thread was deleted a moment ago.
+  if (!run) return;
   const observed = observeRun(run, log);
-  try {
-    await inTrace(observed.trace, () => carryOut(router, graph, job, run));
-  } catch (error) {
-    // A cancellation ends the run from outside. After anything else, it goes on in another attempt.
-    const now = await loadRun(db, job.id).catch(() => undefined);
-    if (now?.status === 'cancelled') await observed.end(db, now);
-    throw error;
-  }
-  await observed.end(db, await loadRun(db, job.id));
+  const stopped = await inTrace(observed.trace, () => carryOut(router, job, run)).catch(
+    async (error: unknown) => {
+      // A cancellation ends the run from outside. After anything else, it goes on in another attempt.
+      const now = await findRun(db, job.id).catch(() => undefined);
+      if (now?.status === 'cancelled') await observed.end(db, now);
+      throw error;
+    },
+  );
+  if (stopped) await observed.end(db, stopped);
 }
 
-async function carryOut(router: Router, graph: RunGraph, job: LeasedJob, run: StoredRun): Promise<void> {
+/** Takes a run to its end or to its next pause. */
+async function carryOut(router: Router, job: LeasedJob, run: StoredRun): Promise<StoredRun | undefined> {
+  const { db, clients, changes } = router;
   const { caller, deadline, trace } = run.brief;
   const late = AbortSignal.timeout(Math.max(0, deadline - Date.now()));
   const call = { caller, deadline, trace, signal: AbortSignal.any([job.signal, late]) };
-  const transcript = new Transcript(run.outcome, async (event, outcome, sources) => {
-    await job.commit((trx) => saveEvent(trx, job.id, event, outcome, sources));
-    router.changes.emit(job.id);
-  });
+  const journal = new Journal(job, run.outcome, () => changes.emit(job.id));
+  const { transcript } = journal;
 
-  const failure = await loadHistory(router.db, router.clients, run, call)
-    .then((history) => nodeContext(router, run.brief, history, call, transcript))
-    .then((context) => graph(run, context, call.signal))
+  const result = await loadHistory(db, clients, run, call)
+    .then((history) =>
+      nodeContext(router, run.brief, history, call, transcript, openLedger(db, job.id, journal)),
+    )
+    .then((context) => runGraph(router, run, new RunCheckpoints(db, journal), context, call.signal))
     .catch((error: unknown) => {
       job.signal.throwIfAborted();
       if (Date.now() >= deadline || late.aborted) {
@@ -83,12 +79,12 @@ async function carryOut(router: Router, graph: RunGraph, job: LeasedJob, run: St
       throw error;
     });
   const { status, usage, degraded } = transcript.outcome;
-  await job.commit((trx) =>
-    endRun(trx, job.id, failure ? 'failed' : status, {
-      usage,
-      degraded,
-      error: failure ? toProblem(failure) : null,
-    }),
-  );
-  router.changes.emit(job.id);
+  const error = result instanceof ShirabeError ? toProblem(result) : null;
+  return journal.commit(async (trx) => {
+    // Time may run out while an action is on its way, or while no replica is up after a crash.
+    const waits =
+      result === 'paused' || (hasCode(result, 'deadline_exceeded') && (await askAgain(trx, job.id)));
+    if (waits) return pauseRun(trx, { ...run, outcome: transcript.outcome }, await firstPending(trx, job.id));
+    return endRun(trx, job.id, error ? 'failed' : status, { usage, degraded, error });
+  });
 }

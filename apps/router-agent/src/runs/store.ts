@@ -1,19 +1,18 @@
 import {
+  defaultTuning,
   ROUTER_ADDRESS,
   ShirabeError,
+  Tuning,
   type AskRequest,
   type Caller,
   type Page,
   type PageQuery,
+  type Pending,
   type RunEvent,
   type RunStatus,
-  type Source,
   type TraceContext,
-  type Tuning,
 } from '@shirabe/contracts';
 import {
-  batches,
-  endJob,
   enqueueJob,
   readTimeCursor,
   takeTurn,
@@ -23,11 +22,11 @@ import {
   type Tables,
 } from '@shirabe/database';
 import { traceIdOf } from '@shirabe/telemetry';
-import { blankOutcome, type Event, type Outcome } from '../services/transcript.ts';
+import { blankOutcome, type Outcome } from '../services/transcript.ts';
 
 export const RUN_JOB = 'run';
 
-/** What a run was asked, by whom, and with which tuning. It is fixed when the run starts. */
+/** What a run was asked, by whom, and with which tuning. A resume renews its caller and deadline. */
 export interface Brief {
   request: AskRequest;
   /** Absent for a plain question. */
@@ -36,50 +35,60 @@ export interface Brief {
   deadline: number;
   trace: TraceContext;
   tuning: Tuning;
+  forkedFrom?: { thread_id: string; run_id: string; checkpoint_id: string };
+  /** The action whose decision last let it go on, and when. */
+  resumed?: { id: string; at: string };
 }
 
-export interface StoredRun extends Omit<Tables['runs'], 'brief' | 'outcome'> {
+export interface StoredRun extends Omit<Tables['runs'], 'brief' | 'outcome' | 'pending'> {
   brief: Brief;
   outcome: Outcome;
+  pending: Pending | null;
 }
 
+/** What another release stored gets this one's defaults. */
 export function toStoredRun(row: Tables['runs']): StoredRun {
-  return { ...row, brief: JSON.parse(row.brief) as Brief, outcome: JSON.parse(row.outcome) as Outcome };
+  const brief = JSON.parse(row.brief) as Brief;
+  return {
+    ...row,
+    brief: { ...brief, tuning: Tuning.safeParse(brief.tuning).data ?? defaultTuning },
+    outcome: toOutcome(row.outcome),
+    pending: row.pending === null ? null : (JSON.parse(row.pending) as Pending),
+  };
 }
 
-/** A run that is already there is let through: its first start lost only its reply. */
-export async function refuseIfBehind(db: Database, id: string, most: number): Promise<void> {
-  const { waiting } = await db
-    .selectFrom('jobs')
-    .select((eb) => eb.fn.countAll<number>().as('waiting'))
-    .where('owner', '=', ROUTER_ADDRESS)
-    .where('kind', '=', RUN_JOB)
-    .where('status', '=', 'queued')
-    .executeTakeFirstOrThrow();
-  if (waiting < most || (await hasRun(db, id))) return;
-  throw new ShirabeError(
-    'overloaded',
-    `${waiting} questions are waiting. Try again shortly; if it lasts, add router replicas or raise overload.waiting_runs.`,
-  );
+export function toOutcome(stored: string): Outcome {
+  return { ...blankOutcome(), ...(JSON.parse(stored) as Partial<Outcome>) };
 }
 
-async function hasRun(db: Database, id: string): Promise<boolean> {
+/** A thread has at most one such run. */
+export function isActive(status: RunStatus): boolean {
+  return status === 'running' || status === 'interrupted';
+}
+
+/** Holds off new runs on a thread until the transaction ends. Take it before a run's turn. False if there is no such thread. */
+export async function lockThread(trx: Database, subject: string, id: string): Promise<boolean> {
+  const thread = trx.updateTable('threads').set({ id }).where('subject', '=', subject).where('id', '=', id);
+  return (await thread.returning('id').executeTakeFirst()) !== undefined;
+}
+
+export async function hasRun(db: Database, id: string): Promise<boolean> {
   return (await db.selectFrom('runs').select('id').where('id', '=', id).executeTakeFirst()) !== undefined;
 }
 
-/** Adds a run to its thread, with the job that carries it out. Adding the same id again does nothing. */
-export async function insertRun(trx: Database, id: string, brief: Brief): Promise<void> {
+/** Adds a run to its thread, with the job that carries it out. Adding the same id again does nothing, and gives false. */
+export async function insertRun(trx: Database, id: string, brief: Brief, firstTurn = 1): Promise<boolean> {
   await takeTurn(trx, id);
-  if (await hasRun(trx, id)) return;
+  if (await hasRun(trx, id)) return false;
   const { subject } = brief.caller;
   const thread_id = brief.request.thread_id ?? crypto.randomUUID();
   const created_at = new Date().toISOString();
 
-  // The update changes nothing, but locks the row against a second run.
+  // The update locks the row against a second run.
   await trx
     .insertInto('threads')
-    .values({ id: thread_id, subject, created_at })
-    .onConflict((conflict) => conflict.columns(['subject', 'id']).doUpdateSet({ id: thread_id }))
+    .values({ id: thread_id, subject, created_at, updated_at: created_at })
+    .onConflict((conflict) => conflict.columns(['subject', 'id']).doUpdateSet({ updated_at: created_at }))
     .execute();
   const last = await trx
     .selectFrom('runs')
@@ -89,6 +98,12 @@ export async function insertRun(trx: Database, id: string, brief: Brief): Promis
     .orderBy('turn', 'desc')
     .limit(1)
     .executeTakeFirst();
+  if (last?.status === 'interrupted') {
+    throw new ShirabeError(
+      'thread_busy',
+      `Run ${last.id} is waiting for your approval on this thread. Resume it, or cancel it.`,
+    );
+  }
   if (last?.status === 'running') {
     throw new ShirabeError(
       'thread_busy',
@@ -102,7 +117,7 @@ export async function insertRun(trx: Database, id: string, brief: Brief): Promis
       thread_id,
       subject,
       created_at,
-      turn: (last?.turn ?? 0) + 1,
+      turn: last ? last.turn + 1 : firstTurn,
       agent: brief.agent?.name ?? 'answer',
       status: 'running',
       trace_id: traceIdOf(brief.trace),
@@ -111,12 +126,18 @@ export async function insertRun(trx: Database, id: string, brief: Brief): Promis
     })
     .execute();
   await enqueueJob(trx, { id, owner: ROUTER_ADDRESS, kind: RUN_JOB });
+  return true;
+}
+
+export async function findRun(db: Database, id: string): Promise<StoredRun | undefined> {
+  const row = await db.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst();
+  return row && toStoredRun(row);
 }
 
 /** With a caller, another subject's run does not exist. */
 export async function loadRun(db: Database, id: string, caller?: Caller): Promise<StoredRun> {
-  const row = await db.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst();
-  if (row && (!caller || row.subject === caller.subject)) return toStoredRun(row);
+  const run = await findRun(db, id);
+  if (run && (!caller || run.subject === caller.subject)) return run;
   throw new ShirabeError('not_found', `There is no run "${id}". GET /v1/runs lists them.`);
 }
 
@@ -136,31 +157,6 @@ export async function listRuns(
   return toPage(rows.map(toStoredRun), limit, timeKey);
 }
 
-export async function saveEvent(
-  trx: Database,
-  run_id: string,
-  { event, data }: Event,
-  outcome: Outcome,
-  sources: Source[],
-): Promise<void> {
-  await trx
-    .insertInto('run_events')
-    .values({ run_id, id: outcome.events, event, data: JSON.stringify(data) })
-    .execute();
-  await trx
-    .updateTable('runs')
-    .set({ outcome: JSON.stringify(outcome) })
-    .where('id', '=', run_id)
-    .execute();
-  for (const batch of batches(sources)) {
-    await trx
-      .insertInto('run_sources')
-      .values(batch.map((source) => ({ ...source, run_id })))
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
-}
-
 export async function eventsAfter(db: Database, runId: string, after: number): Promise<RunEvent[]> {
   const rows = await db
     .selectFrom('run_events')
@@ -170,26 +166,4 @@ export async function eventsAfter(db: Database, runId: string, after: number): P
     .orderBy('id')
     .execute();
   return rows.map((row) => ({ ...row, data: JSON.parse(row.data) as unknown }) as RunEvent);
-}
-
-export function sourcesOf(db: Database, runIds: string[]): Promise<(Source & { run_id: string })[]> {
-  return db.selectFrom('run_sources').selectAll().where('run_id', 'in', runIds).execute();
-}
-
-/** Ends a run that is still going. Its job goes too, so whichever replica holds it can write no more. */
-export async function endRun(
-  trx: Database,
-  id: string,
-  status: RunStatus,
-  changes: Partial<Outcome> = {},
-): Promise<void> {
-  await takeTurn(trx, id);
-  const run = await loadRun(trx, id);
-  if (run.status !== 'running') return;
-  await trx
-    .updateTable('runs')
-    .set({ status, outcome: JSON.stringify({ ...run.outcome, ...changes, status }) })
-    .where('id', '=', id)
-    .execute();
-  await endJob(trx, id, 'done');
 }

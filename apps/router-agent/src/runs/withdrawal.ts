@@ -1,25 +1,28 @@
-import { setImmediate } from 'node:timers/promises';
-import { hasCode, type Source } from '@shirabe/contracts';
-import { DatabaseUnavailable, inTurn, ragServices, type Database } from '@shirabe/database';
-import { systemCall, type Call } from '@shirabe/messaging';
+import { ShirabeError } from '@shirabe/contracts';
+import { batches, type Database } from '@shirabe/database';
+import type { Call } from '@shirabe/messaging';
 import type { RagClients } from '../services/library.ts';
 import { blankOutcome, type Outcome } from '../services/transcript.ts';
-import { deleteCheckpoints } from './checkpoints.ts';
-import { endRun, loadRun, sourcesOf } from './store.ts';
+import { distinctSources, lineageOf, sourceKey } from './sources.ts';
 
-// What a run derived from a document goes with the document: at once for whoever reads the run,
-// and from the database soon after a deletion.
+// What a run derived from a document is kept from whoever may no longer read that document.
+
+export const WITHDRAWN =
+  'A document behind this answer was deleted, or is no longer yours to read. Ask again.';
+
+/** Keeps a message under the transport's limit. */
+const SOURCES_AT_ONCE = 5000;
 
 /** An outcome without anything that came from documents. */
 export function withheld({ status, usage, error, events }: Outcome): Outcome {
-  const detail = 'A document behind this answer was deleted, or is no longer yours to read. Ask again.';
   return {
     ...blankOutcome(),
     status,
     usage,
-    error,
     events,
-    degraded: [{ component: 'documents', code: 'withdrawn', detail }],
+    // A failure may quote what a model or a tool made of the documents.
+    error: error && { ...error, detail: WITHDRAWN },
+    degraded: [{ component: 'documents', code: 'withdrawn', detail: WITHDRAWN }],
   };
 }
 
@@ -30,77 +33,32 @@ export async function withdrawnRuns(
   runIds: string[],
   call: Call,
 ): Promise<Set<string>> {
-  const rows = await sourcesOf(db, runIds);
-  const keyOf = ({ document_key, version }: Source) => `${document_key} ${version}`;
-  const distinct = new Map(
-    rows.map(({ service, document_key, version }) => [
-      keyOf({ service, document_key, version }),
-      { service, document_key, version },
-    ]),
+  const { links, sources: rows, erased } = await lineageOf(db, runIds);
+  const checks = [...Map.groupBy(distinctSources(rows), ({ service }) => service)].flatMap(([service, all]) =>
+    batches(all, SOURCES_AT_ONCE).map((sources) => clients(service).withdrawn({ sources }, call)),
   );
-  const checks = [...Map.groupBy(distinct.values(), ({ service }) => service)].map(([service, sources]) =>
-    clients(service).withdrawn({ sources }, call),
+  const gone = new Set((await Promise.all(checks)).flat().map(sourceKey));
+  const withdrawn = new Set([
+    ...erased,
+    ...rows.filter((row) => gone.has(sourceKey(row))).map(({ run_id }) => run_id),
+  ]);
+  const heirs = Map.groupBy(links, ({ run_id }) => run_id);
+  // A set's loop also visits what is added meanwhile.
+  for (const id of withdrawn) for (const { heir_id } of heirs.get(id) ?? []) withdrawn.add(heir_id);
+  return new Set(runIds.filter((id) => withdrawn.has(id)));
+}
+
+export async function isWithdrawn(
+  { db, clients }: { db: Database; clients: RagClients },
+  runId: string,
+  call: Call,
+): Promise<boolean> {
+  return (await withdrawnRuns(db, clients, [runId], call)).size > 0;
+}
+
+export function restsOnWithdrawn(runId: string, remedy: string): ShirabeError {
+  return new ShirabeError(
+    'conflict',
+    `A document behind run ${runId} was deleted, or is no longer yours to read. ${remedy}`,
   );
-  const withdrawn = new Set((await Promise.all(checks)).flat().map(keyOf));
-  return new Set(rows.filter((row) => withdrawn.has(keyOf(row))).map(({ run_id }) => run_id));
-}
-
-async function eraseRun(trx: Database, id: string): Promise<void> {
-  await endRun(trx, id, 'cancelled');
-  const outcome = JSON.stringify(withheld((await loadRun(trx, id)).outcome));
-  await trx
-    .updateTable('runs')
-    .set({ outcome, erased_at: new Date().toISOString() })
-    .where('id', '=', id)
-    .execute();
-  await trx.deleteFrom('run_events').where('run_id', '=', id).execute();
-  await trx.deleteFrom('run_sources').where('run_id', '=', id).execute();
-  await deleteCheckpoints(trx, id);
-}
-
-async function purgeService(
-  db: Database,
-  clients: RagClients,
-  service: string,
-  signal: AbortSignal,
-): Promise<void> {
-  for (;;) {
-    const cursor = await db
-      .selectFrom('deletion_cursors')
-      .select('sequence')
-      .where('service', '=', service)
-      .executeTakeFirst();
-    const deletions = await clients(service).deletions({ after: cursor?.sequence ?? 0 }, systemCall(signal));
-    const sequence = deletions.at(-1)?.sequence;
-    if (sequence === undefined) return;
-    for (const { document_key, version } of deletions) {
-      const runs = await db
-        .selectFrom('run_sources')
-        .select('run_id')
-        .distinct()
-        .where('document_key', '=', document_key)
-        .where('version', '<=', version)
-        .execute();
-      for (const { run_id } of runs) {
-        // SQLite never yields by itself.
-        await setImmediate(undefined, { signal });
-        await inTurn(db, run_id, (trx) => eraseRun(trx, run_id));
-      }
-    }
-    // Erasing twice does no harm, so neither does a crash before this, or a slower replica that moves it back.
-    await db
-      .insertInto('deletion_cursors')
-      .values({ service, sequence })
-      .onConflict((conflict) => conflict.column('service').doUpdateSet({ sequence }))
-      .execute();
-  }
-}
-
-/** Follows each RAG service's log of deletions. One that is down is caught up with later. */
-export async function purgeDeleted(db: Database, clients: RagClients, signal: AbortSignal): Promise<void> {
-  for (const service of await ragServices(db)) {
-    await purgeService(db, clients, service, signal).catch((error: unknown) => {
-      if (!hasCode(error, 'unavailable') || error instanceof DatabaseUnavailable) throw error;
-    });
-  }
 }

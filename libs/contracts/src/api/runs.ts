@@ -77,6 +77,34 @@ export const Route = z.object({
 });
 export type Route = z.infer<typeof Route>;
 
+export const Pending = z
+  .object({
+    id: z.string(),
+    tool: z.string(),
+    input: z.unknown().describe('Exactly what would be sent. Null once a document behind it is withdrawn.'),
+    destination: z.string().describe('Where it would go.'),
+    outcome_unknown: z.boolean().describe('It was sent before, and may have been carried out.'),
+    detail: z.string(),
+  })
+  .meta({ id: 'Pending' });
+export type Pending = z.infer<typeof Pending>;
+
+export const Decision = z.enum(['approve', 'edit', 'reject']);
+export type Decision = z.infer<typeof Decision>;
+
+export const ResumeRequest = AskRequest.pick({ stream: true, background: true })
+  .extend({
+    pending_id: label(200),
+    decision: Decision,
+    input: z.unknown().optional().describe('With `edit`: what to send instead.'),
+  })
+  .refine(({ decision, input }) => (decision === 'edit') === (input != null), {
+    path: ['input'],
+    error: 'must be given with the decision "edit", and only with it',
+  })
+  .meta({ id: 'ResumeRequest' });
+export type ResumeRequest = z.infer<typeof ResumeRequest>;
+
 export const Run = z
   .object({
     run_id: z.string(),
@@ -94,7 +122,7 @@ export const Run = z
     output: z.unknown().describe("An agent's result, or null."),
     usage: Usage,
     degraded: z.array(Degradation),
-    pending: z.object({ id: z.string(), tool: z.string(), input: z.unknown() }).nullable(),
+    pending: Pending.nullable(),
     error: Problem.nullable(),
   })
   .meta({ id: 'Run' });

@@ -1,14 +1,27 @@
 import { z } from 'zod';
 import { Agent, AgentRunRequest } from '../api/agents.ts';
 import { pageOf, PageQuery } from '../api/fields.ts';
-import { AskRequest, Run, RunEvent } from '../api/runs.ts';
+import { AskRequest, ResumeRequest, Run, RunEvent } from '../api/runs.ts';
 import { SearchReply, SearchRequest } from '../api/search.ts';
+import { Checkpoint, ForkRequest, Thread, ThreadHistory, ThreadSummary } from '../api/threads.ts';
 import { explainMessages } from './explain.ts';
-import { message } from './message.ts';
+import { message, Nothing } from './message.ts';
 import { quizMessages } from './quiz.ts';
 import { Source } from './rag.ts';
 
 const ofRun = z.object({ run_id: z.string() });
+
+const ofThread = z.object({ thread_id: z.string() });
+
+export const threadMessages = {
+  listThreads: message(PageQuery, pageOf(ThreadSummary)),
+  getThread: message(ofThread.extend(PageQuery.shape), Thread),
+  deleteThread: message(ofThread, Nothing, { repeatable: false }),
+  threadHistory: message(ofThread.extend(PageQuery.shape), ThreadHistory),
+  getCheckpoint: message(ofThread.extend({ checkpoint_id: z.string() }), Checkpoint),
+  /** `run_id` is the new run's. */
+  forkThread: message(ofThread.extend({ run_id: z.string(), request: ForkRequest }), Run),
+};
 
 export const routerMessages = {
   search: message(SearchRequest, SearchReply),
@@ -25,12 +38,15 @@ export const routerMessages = {
     ofRun,
     z.object({ run: Run, standalone: z.string().nullable(), sources: z.array(Source) }),
   ),
+  /** `after` is the last event before the run went on. */
+  resumeRun: message(ofRun.extend({ request: ResumeRequest }), z.object({ run: Run, after: z.int() })),
   cancelRun: message(ofRun, Run),
   /** Waits a few seconds for events past `after`. A stream is a loop of these, so any replica can carry it on. */
   runEvents: message(
     ofRun.extend({ after: z.int() }),
     z.object({ events: z.array(RunEvent), ended: z.boolean() }),
   ),
+  ...threadMessages,
   ...explainMessages,
   ...quizMessages,
 };

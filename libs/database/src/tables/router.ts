@@ -1,8 +1,8 @@
-import type { RunStatus } from '@shirabe/contracts';
+import type { Decision, RunStatus } from '@shirabe/contracts';
 
 export interface RouterTables {
   /** A client may choose a thread's id, so each subject has ids of its own. */
-  threads: { id: string; subject: string; created_at: string };
+  threads: { id: string; subject: string; created_at: string; updated_at: string };
   runs: {
     id: string;
     thread_id: string;
@@ -16,9 +16,36 @@ export interface RouterTables {
     outcome: string;
     created_at: string;
     erased_at: string | null;
+    /** What an interrupted run waits for. */
+    pending: string | null;
+    /** When it ended. Null before that, and again once its checkpoints are pruned. */
+    prunable_since: string | null;
+  };
+  /** The turns that a fork has in common with the thread that it came from. */
+  shared_turns: { subject: string; thread_id: string; run_id: string };
+  /** Each attempt at using a tool, and its owner's decision on it. */
+  actions: {
+    id: string;
+    run_id: string;
+    key: string;
+    position: number;
+    tool: string;
+    destination: string;
+    repeatable: number;
+    outcome_unknown: number;
+    state: 'waiting' | 'approved' | 'sent' | 'settled';
+    decision: Decision | null;
+    /** The last event before the decision let the run go on. */
+    after_event: number | null;
+    input: string;
+    result: string | null;
   };
   run_events: { run_id: string; id: number; event: 'step' | 'text'; data: string };
   run_sources: { run_id: string; service: string; document_key: number; version: number };
+  /** The heir read the other run's answer, and so rests on its sources too. */
+  run_heirs: { heir_id: string; run_id: string };
+  /** Runs whose newest sources have not been checked for deletions yet. */
+  unchecked_runs: { id: string; run_id: string };
   /** How far each RAG service's deletions have been purged. */
   deletion_cursors: { service: string; sequence: number };
   checkpoints: {
@@ -28,6 +55,8 @@ export interface RouterTables {
     parent_id: string | null;
     checkpoint: Uint8Array;
     metadata: Uint8Array;
+    /** What the run had shown by then. Null if a release before forks wrote it. */
+    outcome: string | null;
   };
   checkpoint_writes: {
     run_id: string;

@@ -1,0 +1,111 @@
+import { setImmediate } from 'node:timers/promises';
+import { hasCode } from '@shirabe/contracts';
+import { DatabaseUnavailable, inTurn, ragServices, type Database } from '@shirabe/database';
+import { systemCall } from '@shirabe/messaging';
+import type { RagClients } from '../services/library.ts';
+import { deleteCheckpoints } from './checkpoints.ts';
+import { endRun } from './status.ts';
+import { findRun } from './store.ts';
+import { withdrawnRuns, withheld } from './withdrawal.ts';
+
+// Soon after a document is deleted, what runs derived from it leaves the database.
+
+const CHECKED_AT_ONCE = 200;
+
+async function eraseRun(trx: Database, id: string): Promise<void> {
+  const run = (await endRun(trx, id, 'cancelled')) ?? (await findRun(trx, id));
+  if (!run) return;
+  await trx
+    .updateTable('runs')
+    .set({ outcome: JSON.stringify(withheld(run.outcome)), erased_at: new Date().toISOString() })
+    .where('id', '=', id)
+    .execute();
+  for (const table of ['run_events', 'run_sources', 'actions'] as const)
+    await trx.deleteFrom(table).where('run_id', '=', id).execute();
+  await trx.deleteFrom('run_heirs').where('heir_id', '=', id).execute();
+  await deleteCheckpoints(trx, id);
+  // Its heirs are next, even after a crash.
+  const heirs = await trx.selectFrom('run_heirs').select('heir_id').where('run_id', '=', id).execute();
+  for (const { heir_id } of heirs)
+    await trx.insertInto('unchecked_runs').values({ id: crypto.randomUUID(), run_id: heir_id }).execute();
+}
+
+async function eraseRuns(db: Database, ids: Iterable<string>, signal: AbortSignal): Promise<void> {
+  for (const id of ids) {
+    // SQLite never yields by itself.
+    await setImmediate(undefined, { signal });
+    await inTurn(db, id, (trx) => eraseRun(trx, id));
+  }
+}
+
+async function followDeletions(
+  db: Database,
+  clients: RagClients,
+  service: string,
+  signal: AbortSignal,
+): Promise<void> {
+  for (;;) {
+    const cursor = await db
+      .selectFrom('deletion_cursors')
+      .select('sequence')
+      .where('service', '=', service)
+      .executeTakeFirst();
+    const deletions = await clients(service).deletions({ after: cursor?.sequence ?? 0 }, systemCall(signal));
+    const sequence = deletions.at(-1)?.sequence;
+    if (sequence === undefined) return;
+    for (const { document_key, version } of deletions) {
+      const runs = await db
+        .selectFrom('run_sources')
+        .select('run_id')
+        .distinct()
+        .where('document_key', '=', document_key)
+        .where('version', '<=', version)
+        .execute();
+      await eraseRuns(
+        db,
+        runs.map(({ run_id }) => run_id),
+        signal,
+      );
+    }
+    // Erasing twice does no harm, so neither does a crash before this, or a slower replica that moves it back.
+    await db
+      .insertInto('deletion_cursors')
+      .values({ service, sequence })
+      .onConflict((conflict) => conflict.column('service').doUpdateSet({ sequence }))
+      .execute();
+  }
+}
+
+/**
+ * A run may read a passage before its deletion and store it after the log has been followed past that.
+ * So each write of sources is checked once, after its commit: a deletion that this misses will find the write.
+ */
+async function checkNewSources(db: Database, clients: RagClients, signal: AbortSignal): Promise<void> {
+  for (;;) {
+    const notes = await db.selectFrom('unchecked_runs').selectAll().limit(CHECKED_AT_ONCE).execute();
+    if (notes.length === 0) return;
+    const ids = [...new Set(notes.map(({ run_id }) => run_id))];
+    const deleted = await withdrawnRuns(db, clients, ids, systemCall(signal));
+    await eraseRuns(db, deleted, signal);
+    await db
+      .deleteFrom('unchecked_runs')
+      .where(
+        'id',
+        'in',
+        notes.map(({ id }) => id),
+      )
+      .execute();
+    if (notes.length < CHECKED_AT_ONCE && deleted.size === 0) return;
+    await setImmediate(undefined, { signal });
+  }
+}
+
+/** Follows each RAG service's log of deletions. One that is down is caught up with later. */
+export async function purgeDeleted(db: Database, clients: RagClients, signal: AbortSignal): Promise<void> {
+  const unlessDown = (error: unknown): void => {
+    if (!hasCode(error, 'unavailable') || error instanceof DatabaseUnavailable) throw error;
+  };
+  for (const service of await ragServices(db))
+    await followDeletions(db, clients, service, signal).catch(unlessDown);
+  await checkNewSources(db, clients, signal).catch(unlessDown);
+}

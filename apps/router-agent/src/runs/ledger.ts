@@ -1,0 +1,91 @@
+import type { Pending } from '@shirabe/contracts';
+import type { Database, Tables } from '@shirabe/database';
+import type { Attempt, Ledger } from '../services/actions.ts';
+import type { Journal } from './journal.ts';
+
+function toAttempt({ repeatable, outcome_unknown, input, result, ...row }: Tables['actions']): Attempt {
+  return {
+    ...row,
+    repeatable: repeatable === 1,
+    outcome_unknown: outcome_unknown === 1,
+    input: JSON.parse(input) as unknown,
+    result: result === null ? undefined : (JSON.parse(result) as Attempt['result']),
+  };
+}
+
+function actionsOf(db: Database, runId: string) {
+  return db.selectFrom('actions').selectAll().where('run_id', '=', runId);
+}
+
+async function addAttempt(trx: Database, run_id: string, attempt: Attempt): Promise<void> {
+  const { id, key, tool, destination, state } = attempt;
+  const last = await actionsOf(trx, run_id).orderBy('position', 'desc').limit(1).executeTakeFirst();
+  await trx
+    .updateTable('actions')
+    .set({ state: 'settled' })
+    .where('run_id', '=', run_id)
+    .where('key', '=', key)
+    .execute();
+  await trx
+    .insertInto('actions')
+    .values({
+      id,
+      run_id,
+      key,
+      tool,
+      destination,
+      state,
+      position: (last?.position ?? 0) + 1,
+      repeatable: Number(attempt.repeatable),
+      outcome_unknown: Number(attempt.outcome_unknown),
+      input: JSON.stringify(attempt.input ?? null),
+    })
+    .execute();
+}
+
+export function openLedger(db: Database, runId: string, journal: Journal): Ledger {
+  return {
+    runId,
+    async last(key) {
+      const row = await actionsOf(db, runId)
+        .where('key', '=', key)
+        .orderBy('position', 'desc')
+        .executeTakeFirst();
+      return row && toAttempt(row);
+    },
+    add: (attempt) => journal.commit((trx) => addAttempt(trx, runId, attempt)),
+    async update(id, { state, result }) {
+      const changes = { state, result: result ? JSON.stringify(result) : null };
+      await journal.commit((trx) => trx.updateTable('actions').set(changes).where('id', '=', id).execute());
+    },
+  };
+}
+
+/** The actions that were sent, brought no reply, and would do harm if sent again. */
+export async function unanswered(db: Database, runId: string): Promise<Attempt[]> {
+  const rows = await actionsOf(db, runId).where('state', '=', 'sent').where('repeatable', '=', 0).execute();
+  return rows.map(toAttempt);
+}
+
+/** Puts the unanswered actions to the run's owner. False if there are none. */
+export async function askAgain(trx: Database, runId: string): Promise<boolean> {
+  const attempts = await unanswered(trx, runId);
+  for (const attempt of attempts)
+    await addAttempt(trx, runId, {
+      ...attempt,
+      id: crypto.randomUUID(),
+      state: 'waiting',
+      outcome_unknown: true,
+    });
+  return attempts.length > 0;
+}
+
+export async function firstPending(db: Database, runId: string): Promise<Pending> {
+  const { id, tool, input, destination, outcome_unknown } = toAttempt(
+    await actionsOf(db, runId).where('state', '=', 'waiting').orderBy('position').executeTakeFirstOrThrow(),
+  );
+  const detail = outcome_unknown
+    ? `The outcome of ${tool} is unknown: it was sent and no reply was recorded, so it may have been carried out. Check at the destination before you approve sending it again.`
+    : `${tool} needs your approval. Nothing has been sent.`;
+  return { id, tool, input, destination, outcome_unknown, detail };
+}

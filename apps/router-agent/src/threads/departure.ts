@@ -1,0 +1,49 @@
+import { ShirabeError, type ForkValues } from '@shirabe/contracts';
+import type { AgentGraph } from '../graphs/graph.ts';
+import type { AnswerState } from '../state/answer-state.ts';
+
+// What a fork keeps of its checkpoint: all that its changed values leave true, and nothing else.
+
+export type Departure =
+  /** Nothing changed, so the graph goes on from the checkpoint, after what had been sent by then. */
+  | { from: 'checkpoint' }
+  | { from: 'start' }
+  /** As if `node` had just left this state. */
+  | { from: 'node'; node: string; state: Partial<AnswerState> };
+
+/** The answer graph's question is settled before its search, so a change to the search keeps it. */
+function searchAgain(state: Partial<AnswerState>, query: string | undefined): Departure {
+  const { question, carried, topic, rephrased, queries = [] } = state;
+  const node = 'contextualize';
+  if (query !== undefined) return { from: 'node', node, state: { question, queries: [{ text: query }] } };
+  if (queries.length === 0) return { from: 'start' };
+  const unsearched = queries.map(({ text, added }) => ({ text, added: state.rewrites ? undefined : added }));
+  return { from: 'node', node, state: { question, carried, topic, rephrased, queries: unsearched } };
+}
+
+/** `question` is the new one, if it changed. */
+export function departureOf(
+  graph: AgentGraph,
+  state: Record<string, unknown>,
+  { question, query, collections }: Omit<ForkValues, 'input'>,
+): Departure {
+  if ((question ?? query ?? collections) === undefined) return { from: 'checkpoint' };
+  if (graph.name === 'answer') return searchAgain(question === undefined ? state : { question }, query);
+  if (query === undefined) return { from: 'start' };
+  throw new ShirabeError(
+    'invalid_request',
+    `values.query: the ${graph.name} agent chooses its own queries. Change question, input or collections.`,
+  );
+}
+
+/** An agent's input with another question in the place of its own. */
+export function withQuestion(graph: AgentGraph, input: unknown, question: string): unknown {
+  if (typeof input === 'string') return question;
+  const asked = graph.question(input);
+  const [field] = Object.entries(input ?? {}).find(([, value]) => value === asked) ?? [];
+  if (field !== undefined) return { ...(input as object), [field]: question };
+  throw new ShirabeError(
+    'invalid_request',
+    `values.question: no one field of the ${graph.name} agent's input is its question. Give values.input instead.`,
+  );
+}
