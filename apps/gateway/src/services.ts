@@ -30,7 +30,13 @@ export class Services {
   ) {
     const router = connect(transport, ROUTER_ADDRESS, routerMessages);
     const evaluator = connect(transport, EVALUATOR_ADDRESS, evaluatorMessages);
-    this.router = withinBudget(db, settings.quotas, router, ['startRun', 'startAgentRun', 'explain']);
+    this.router = withinBudget(db, settings.quotas, router, [
+      'startRun',
+      'startAgentRun',
+      'resumeRun',
+      'forkThread',
+      'explain',
+    ]);
     this.evaluator = withinBudget(db, settings.quotas, evaluator, ['grade']);
     this.audit = new AuditLog(db, log);
   }

@@ -1,5 +1,5 @@
 import { type routerMessages, type Run } from '@shirabe/contracts';
-import { findCollections } from '@shirabe/database';
+import { findCollections, inTurn } from '@shirabe/database';
 import type { Api, Call } from '@shirabe/messaging';
 import { z } from 'zod';
 import { explainHandlers } from './explain/handlers.ts';
@@ -22,7 +22,7 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
 
   async function start(run_id: string, asked: Pick<Brief, 'request' | 'agent'>, call: Call): Promise<Run> {
     const brief = await admit(router, run_id, asked, call);
-    await db.transaction().execute((trx) => insertRun(trx, run_id, brief));
+    await inTurn(db, run_id, (trx) => insertRun(trx, run_id, brief));
     runner.wake();
     return handlers.getRun({ run_id }, call);
   }

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { afterAll, afterEach, beforeEach, expect, test } from '@jest/globals';
 import { Annotation, START, StateGraph } from '@langchain/langgraph';
 import { ConfigFile } from '@shirabe/contracts';
 import { migrate, openDatabase } from '@shirabe/database';
@@ -54,7 +54,7 @@ const notifier = {
 function replica(config = {}) {
   const router = {
     db: address.databaseUrl ? openDatabase(address) : db,
-    log: createLog('error'),
+    log: createLog('silent'),
     settings: ConfigFile.parse(config),
     graphs: new Map([['notifier', notifier]]),
     tools: { list: async () => [tool] },
@@ -96,22 +96,27 @@ const never = ({ signal }) => once(signal, 'abort').then(() => signal.throwIfAbo
 const refusal = (code, words) => ({ code, message: expect.stringContaining(words) });
 
 onEachDatabase('a run that acts', (newDatabase) => {
+  let made;
+  afterAll(() => db.destroy());
   beforeEach(async () => {
-    address = await newDatabase();
-    db = openDatabase(address);
-    await migrate(db);
+    made ??= newDatabase().then((fresh) => migrate((db = openDatabase((address = fresh)))));
+    await made;
+    await db.deleteFrom('threads').execute();
+    for (const table of ['checkpoints', 'checkpoint_writes']) await db.deleteFrom(table).execute();
     [replicas, sent, reply, afterAction] = [[], [], async () => 'ok', () => undefined];
     tool = {
       name: 'pager',
       input: z.strictObject({ text: z.string() }),
       destination: 'the pager',
+      approved: false,
+      repeatable: false,
       run: (input, action) => (sent.push({ ...input, id: action.id }), reply(action)),
     };
     api = replica();
   });
   afterEach(async () => {
     await Promise.all(replicas.map(({ runner }) => runner.stop()));
-    await Promise.all([...new Set([db, ...replicas.map((one) => one.db)])].map((each) => each.destroy()));
+    await Promise.all(replicas.filter((one) => one.db !== db).map((one) => one.db.destroy()));
   });
 
   test('waits past its deadline, and acts once when approved on two replicas at once', async () => {
@@ -198,7 +203,7 @@ onEachDatabase('a run that acts', (newDatabase) => {
   test('asks again when its deadline passes while an action is on its way, and says so if cancelled', async () => {
     const run = await start();
     reply = never;
-    await decide(run, 'approve', undefined, replica({ answer: { deadline_seconds: 1.5 } }));
+    await decide(run, 'approve', undefined, replica({ answer: { deadline_seconds: 2 } }));
     expect((await stopped(run)).pending).toMatchObject({ outcome_unknown: true, input: { text: 'hi' } });
     expect((await api.cancelRun(run, ann())).degraded).toMatchObject([{ code: 'outcome_unknown' }]);
     expect(sent).toHaveLength(1);

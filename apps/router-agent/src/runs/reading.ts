@@ -6,6 +6,8 @@ import { isWithdrawn, WITHDRAWN, withdrawnRuns, withheld } from './withdrawal.ts
 
 const WAIT_MS = 2000;
 const POLL_MS = 100;
+/** A run that this replica carries out says when it changes. */
+const OWN_POLL_MS = 1000;
 
 function toRun(run: StoredRun, isLost: boolean): Run {
   const { answer, citations, route, queries, grade, usage, degraded, error, output } = isLost
@@ -57,10 +59,15 @@ export async function waitForRun(
   pastEvent = Infinity,
 ): Promise<StoredRun> {
   const until = Date.now() + WAIT_MS;
+  let pollMs = POLL_MS;
   for (;;) {
     const { promise: changed, resolve } = Promise.withResolvers();
-    const timer = setTimeout(resolve, POLL_MS);
-    changes.once(id, resolve);
+    const timer = setTimeout(resolve, pollMs);
+    const heard = (): void => {
+      pollMs = OWN_POLL_MS;
+      resolve(undefined);
+    };
+    changes.once(id, heard);
     try {
       const run = await loadRun(db, id, call.caller);
       if (
@@ -73,7 +80,7 @@ export async function waitForRun(
       await changed;
     } finally {
       clearTimeout(timer);
-      changes.off(id, resolve);
+      changes.off(id, heard);
     }
   }
 }

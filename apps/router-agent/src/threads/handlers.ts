@@ -19,7 +19,10 @@ export function threadHandlers(router: Router, runner: Runner): Api<typeof threa
 
     async deleteThread({ thread_id }, { caller }) {
       const cancelled = await db.transaction().execute((trx) => deleteThread(trx, caller.subject, thread_id));
-      for (const id of cancelled) runner.interrupt(id);
+      for (const id of cancelled) {
+        runner.interrupt(id);
+        router.changes.emit(id);
+      }
       return {};
     },
 
