@@ -19,8 +19,8 @@ export interface Written {
 
 /** Wrong choices come from this many facts on either side, which keeps the work in proportion to the material. */
 const REACH = 25;
-/** Such a sentence leans on the one before, which the question won't show. */
-const LEANS = /^(?:(?:It|They|This|That|These|Those|He|She|Such|Then|Otherwise)\b|[こそ][のれ])/;
+/** Such a sentence leans on another, or on a link, which the question won't show. */
+const LEANS = /^(?:(?:It|They|This|That|These|Those|He|She|Such|Then|Otherwise)\b|[こそ][のれ])|[:：]$|:\/\//;
 
 function* questionsOn(
   { text, source, span }: Fact,
