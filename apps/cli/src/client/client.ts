@@ -1,13 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import {
-  hasCode,
-  pageOf,
-  Problem,
-  RunEvent,
-  ShirabeError,
-  type AskRequest,
-  type Run,
-} from '@shirabe/contracts';
+import { hasCode, pageOf, Problem, Run, RunEvent, ShirabeError, type AskRequest } from '@shirabe/contracts';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import type { z } from 'zod';
 import type { CliSettings } from '../settings/settings.ts';
@@ -55,12 +47,17 @@ export class Client {
     return items;
   }
 
-  /** Streams a run's events. An interruption cancels the run, and a dropped stream is rejoined. */
+  /** Starts a run at any route that makes one, and doesn't wait for it. */
+  begin(route: string, body: object): Promise<Run> {
+    return this.json(Run, 'POST', route, { ...body, background: true });
+  }
+
   async ask(request: AskRequest, onEvent: (event: RunEvent) => void): Promise<Run> {
-    const { run_id } = (await (
-      await this.send('POST', '/v1/ask', { ...request, background: true })
-    ).json()) as Run;
-    let after = 0;
+    return this.follow((await this.begin('/v1/ask', request)).run_id, 0, onEvent);
+  }
+
+  /** Streams a run's events until it ends or pauses. An interruption cancels the run, and a dropped stream is rejoined. */
+  async follow(run_id: string, after: number, onEvent: (event: RunEvent) => void): Promise<Run> {
     for (let drops = 0; ; drops++) {
       try {
         const { body } = await this.send('GET', path`/v1/runs/${run_id}/events`, undefined, {

@@ -11,7 +11,10 @@ import { count, indented, inert, oneLine, styled } from './terminal.ts';
 
 function origin(lead: string, { title, location, collection, document_id, url }: Hit | Citation): string[] {
   const headings = headingTrail(title, location).join(' › ');
-  const place = [collection, document_id, placeName(location), url].filter(Boolean).join(' · ');
+  // Only a web page has no collection.
+  const place = (collection === '' ? ['web', url] : [collection, document_id, placeName(location), url])
+    .filter(Boolean)
+    .join(' · ');
   return [
     indented(lead, styled('bold', oneLine(headings, 200))),
     ' '.repeat(lead.length) + styled('dim', oneLine(place, 2000)),
@@ -27,7 +30,7 @@ export function notes(degraded: Degradation[]): string[] {
 }
 
 /** Quotes from one place go under one heading. A quote that the answer already shows is not repeated. */
-function sources({ citations, answer }: Run): string[] {
+export function sources({ citations, answer }: Pick<Run, 'citations' | 'answer'>): string[] {
   const squeezed = (text: string) => text.replace(/\[\d+\]|[^\p{L}\p{N}]/gu, '');
   const groups = Map.groupBy(citations, ({ collection, document_id, location }) =>
     JSON.stringify([collection, document_id, location.heading, placeName(location)]),
@@ -63,6 +66,9 @@ export function afterAnswer(run: Run, rewrites: string[]): string {
         ]
       : []),
     ...(run.status === 'direct' ? [fact('Source', 'not from the documents')] : []),
+    ...(run.citations.some(({ kind }) => kind === 'web')
+      ? [fact('Source', 'the web, not the documents')]
+      : []),
     ...(usage.model_calls > 0
       ? [fact('Model', `${count(usage.model_calls, 'call')}, ${count(tokens, 'token')}`)]
       : []),
