@@ -19,6 +19,7 @@ x-service: &service
   tmpfs: []
   volumes: [/tmp]
   networks: [stores, default]
+  configs: [{ source: config, target: /etc/shirabe/config.yaml }]
   depends_on: [postgres, nats]
   healthcheck:
     test:
@@ -28,6 +29,7 @@ x-service: &service
 
 x-environment: &environment
   SHIRABE_HOME: /tmp/shirabe
+  SHIRABE_CONFIG: /etc/shirabe/config.yaml
   SHIRABE_DATABASE_URL: postgres://shirabe@postgres:5432/shirabe
   PGPASSWORD: &password ${SHIRABE_STORE_PASSWORD:?put it in deploy/.env, as docs/deployment.md shows}
   SHIRABE_NATS_URL: nats://nats:4222
@@ -55,12 +57,17 @@ services:
   router-agent:
     <<: *service
     command: [serve, router-agent]
+    # The variables that tools in config.yaml name. No other service sees them.
+    env_file: [{ path: tools.env, required: false }]
     environment: *chat
 
   evaluator:
     <<: *service
     command: [serve, evaluator]
-    environment: *chat
+    volumes: [/tmp, 'models:/var/cache/shirabe']
+    environment:
+      <<: *chat
+      HF_ENDPOINT: ${HF_ENDPOINT:-}
 
   research-rag:
     <<: *service
@@ -118,6 +125,10 @@ services:
     volumes: ['chroma:/data']
     environment:
       ANONYMIZED_TELEMETRY: 'False'
+
+configs:
+  config:
+    file: config.yaml
 
 networks:
   stores:

@@ -18,13 +18,14 @@ chat:
   baseUrl: https://api.openai.com/v1
   apiKey: {} # a reference; only router-agent and evaluator get it
 
-# For the RAG services only.
+# For the RAG services. With config.entailment.model, the evaluator gets the mirror and the claim too.
 embedding:
   mirror: https://huggingface.co # empty closes the network policy's way to the model hub
   cacheClaim: '' # a ReadWriteMany claim for the models; with none, each new pod downloads them
   env: {} # references to the keys of embedding servers, each under its api_key_env in `config`
 
-# The config file, as in docs/settings.md.
+# The config file, as in docs/settings.md. A tool's secret is { env: NAME } here, and a reference under that name
+# in services.router-agent.env.
 config: {}
 
 # A private CA's certificates for Shirabe to trust: a reference, or { configMap: NAME, key: KEY }.
@@ -162,6 +163,8 @@ ingress:
   paths:
     - { path: /, pathType: Exact }
     - { path: /v1, pathType: Prefix }
+    - { path: /mcp, pathType: Prefix }
+    - { path: /shared, pathType: Prefix }
     - { path: /docs, pathType: Prefix }
     - { path: /openapi.json, pathType: ImplementationSpecific }
   # Streams and uploads, in ingress-nginx's words. Add another controller's here.

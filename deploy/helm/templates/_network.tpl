@@ -36,6 +36,27 @@ Egress rules, as a JSON list, for every URL in the texts of (list $ TEXTS):
 {{ uniq $rules | toJson }}
 {{- end }}
 
+{{/*
+The addresses in the config file that a service calls, as text, from (list CONFIG SERVICE). They are picked by name,
+because a prompt, a description or an OIDC audience may hold an address that nothing calls.
+*/}}
+{{- define "shirabe.calledInConfig" -}}
+{{- $config := first . -}}
+{{- if eq (last .) "gateway" -}}
+  {{ pick ($config.oidc | default dict) "issuer" "jwks_uri" | toJson }}
+{{- else if eq (last .) "evaluator" -}}
+  {{ toJson $config.entailment }}
+{{- else if eq (last .) "router-agent" -}}
+  {{- $tools := $config.tools | default dict -}}
+  {{- range $kind := list "webhooks" "mcp" -}}
+    {{- range get $tools $kind | default dict }} {{ toJson .url }}{{ end -}}
+  {{- end -}}
+  {{- with $tools.web_search }} {{ .url | default "https://api.tavily.com" | toJson }}{{ end -}}
+{{- else -}}
+  {{ pick $config "embedding" "embedding_models" "reranking" | toJson }}
+{{- end -}}
+{{- end }}
+
 {{/* A component's policy, from (list $ COMPONENT INGRESS EGRESS). A pod that calls anything may also ask DNS. */}}
 {{- define "shirabe.policy" -}}
 {{- $id := slice . 0 2 -}}

@@ -3,6 +3,7 @@ Every service as the other templates need it, in JSON: its values over the defau
   args, env, files  what it is started with
   rag               its name as a RAG service, if it is one
   owner             the owner of its jobs, if it has any
+  models            whether it runs models from the hub
   stores            the stores that it calls
 */}}
 {{- define "shirabe.services" -}}
@@ -18,7 +19,7 @@ Every service as the other templates need it, in JSON: its values over the defau
     {{- $_ := set $env "SHIRABE_ADMIN_KEY" (dict "secret" (include "shirabe.secretName" $) "key" "admin-key") -}}
   {{- else if hasSuffix "-rag" $name -}}
     {{- $rag := eq $name "dev-rag" | ternary "development" (trimSuffix "-rag" $name) -}}
-    {{- $_ := merge $service (dict "rag" $rag "owner" (printf "rag.%s" $rag)) -}}
+    {{- $_ := merge $service (dict "rag" $rag "models" true "owner" (printf "rag.%s" $rag)) -}}
     {{- if not (has $name (list "research-rag" "dev-rag")) -}}
       {{- $args = list "serve" "rag" "--name" $rag "--description" $service.description "--store" $service.store -}}
     {{- end -}}
@@ -26,6 +27,10 @@ Every service as the other templates need it, in JSON: its values over the defau
     {{- $_ := mergeOverwrite $env (dict "HF_ENDPOINT" $values.embedding.mirror) (deepCopy $values.embedding.env) -}}
   {{- else if $values.chat.model -}}
     {{- $_ := merge $env (dict "SHIRABE_MODEL" $values.chat.model "OPENAI_BASE_URL" $values.chat.baseUrl "OPENAI_API_KEY" $values.chat.apiKey) -}}
+  {{- end -}}
+  {{- if and (eq $name "evaluator") (ne (dig "entailment" "model" "none" $values.config) "none") -}}
+    {{- $_ := set $service "models" true -}}
+    {{- $_ := set $env "HF_ENDPOINT" $values.embedding.mirror -}}
   {{- end -}}
   {{- if eq $name "router-agent" -}}
     {{- $_ := set $service "owner" "router" -}}

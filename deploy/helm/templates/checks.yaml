@@ -22,8 +22,23 @@
     {{- fail (printf "Set the value %s instead of config.%s, so that it reaches the right pods and their network policies." $instead $setting) }}
   {{- end }}
 {{- end }}
-{{- if contains `"api_key":` (omit .Values.config "tuning" | toJson) }}
+{{- if contains `"api_key":` (omit .Values.config "tuning" "tools" "agents" | toJson) }}
   {{- fail "config holds an api_key, which would go into a ConfigMap. Use api_key_env, and refer to a Secret under that name in embedding.env." }}
+{{- end }}
+
+{{- $tools := .Values.config.tools | default dict }}
+{{- $given := dict "web_search" (pick ($tools.web_search | default dict) "api_key") }}
+{{- range $kind := list "webhooks" "mcp" }}
+  {{- range $name, $tool := get $tools $kind | default dict }}
+    {{- $_ := set $given (printf "%s.%s" $kind $name) (merge dict (.headers | default dict) (.env | default dict)) }}
+  {{- end }}
+{{- end }}
+{{- range $tool, $fields := $given }}
+  {{- range $field, $value := $fields }}
+    {{- if and (kindIs "string" $value) (regexMatch `(?i)(authorization|key|token|secret|password)$` $field) }}
+      {{- fail (printf "config.tools.%s holds its %s, which would go into a ConfigMap. Write { env: NAME } there, and refer to a Secret under that name in services.router-agent.env." $tool $field) }}
+    {{- end }}
+  {{- end }}
 {{- end }}
 
 {{- range $name, $service := include "shirabe.services" . | fromJson }}

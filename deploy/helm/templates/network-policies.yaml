@@ -45,10 +45,7 @@
   {{- if and (eq (toString $env.LANGSMITH_TRACING) "true") (not $env.LANGSMITH_ENDPOINT) }}
     {{- $texts = append $texts "https://api.smith.langchain.com" }}
   {{- end }}
-  {{- if .rag }}
-    {{- /* Embedding servers. A prompt under `tuning` may mention an address that nothing calls. */}}
-    {{- $texts = append $texts (omit $.Values.config "tuning" | toJson) }}
-  {{- end }}
+  {{- $texts = append $texts (include "shirabe.calledInConfig" (list $.Values.config $name)) }}
   {{- include "shirabe.policy" (list $ $name $ingress (concat $egress (include "shirabe.egressTo" (list $ $texts) | fromJsonArray) .egress)) }}
 {{- end }}
 {{- end }}

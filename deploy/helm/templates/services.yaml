@@ -17,7 +17,7 @@
 {{- $spec := dict "terminationGracePeriodSeconds" (add .preStopSeconds .drainSeconds) "topologySpreadConstraints" $spread }}
 
 {{- $cache := dict "emptyDir" dict }}
-{{- if and .rag $.Values.embedding.cacheClaim }}
+{{- if and .models $.Values.embedding.cacheClaim }}
   {{- $cache = dict "persistentVolumeClaim" (dict "claimName" $.Values.embedding.cacheClaim) }}
 {{- end }}
 {{- $config := dict "configMap" (dict "name" (include "shirabe.name" (list $ "config"))) }}
