@@ -9,6 +9,7 @@ import {
   type Problem,
 } from '@shirabe/contracts';
 import type { Selectable } from 'kysely';
+import { jobAdmits, readableNotes } from '../job-access.ts';
 import { batches } from '../batches.ts';
 import { readTimeCursor, timeKey, toPage } from '../pages.ts';
 import type { Database, Tables } from '../tables.ts';
@@ -124,10 +125,7 @@ export async function recordWait(db: Database, id: string, reason: string | null
 }
 
 function jobsOf(db: Database, caller: Caller) {
-  const jobs = db.selectFrom('jobs').selectAll();
-  return caller.role === 'admin'
-    ? jobs.where('subject', 'is not', null)
-    : jobs.where('subject', '=', caller.subject);
+  return db.selectFrom('jobs').selectAll().where(jobAdmits(caller));
 }
 
 /** Why no worker has taken a job that is due. Waiting behind jobs that are getting on needs no reason. */
@@ -154,10 +152,12 @@ async function whyOverdue(
   return toProblem(new ShirabeError('unavailable', detail));
 }
 
-async function toJob(db: Database, row: JobRow): Promise<Job> {
+async function toJob(db: Database, caller: Caller, row: JobRow): Promise<Job> {
   const { id, kind, collection, status, total, completed, unchanged, created_at, finished_at } = row;
-  const notesIn = (table: 'job_failures' | 'job_warnings') =>
-    db.selectFrom(table).select(['id', 'code', 'detail']).where('job_id', '=', id).orderBy('key').execute();
+  const notesIn = async (table: 'job_failures' | 'job_warnings') => {
+    const notes = db.selectFrom(table).select(['id', 'code', 'detail']).where('job_id', '=', id);
+    return readableNotes(db, caller, collection, await notes.orderBy('key').execute());
+  };
   const error =
     (await whyOverdue(db, row)) ?? (row.error === null ? null : (JSON.parse(row.error) as Problem));
   return {
@@ -184,7 +184,7 @@ export async function findJob(db: Database, caller: Caller, id: string): Promise
 }
 
 export async function getJob(db: Database, caller: Caller, id: string): Promise<Job> {
-  return toJob(db, await findJob(db, caller, id));
+  return toJob(db, caller, await findJob(db, caller, id));
 }
 
 export async function listJobs(
@@ -201,5 +201,5 @@ export async function listJobs(
     .limit(limit + 1)
     .execute();
   const { items, next_cursor } = toPage(rows, limit, timeKey);
-  return { items: await Promise.all(items.map((row) => toJob(db, row))), next_cursor };
+  return { items: await Promise.all(items.map((row) => toJob(db, caller, row))), next_cursor };
 }
