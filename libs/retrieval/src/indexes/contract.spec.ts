@@ -108,6 +108,17 @@ function keywordIndex() {
     ]);
   });
 
+  test('has no count for a term that only hidden passages hold, however many they are', async () => {
+    await index.remove([98, 99, 100]);
+    await index.add([{ passageId: 100, terms: ['pump', 'no_100'], words: [] }]);
+    const asked = ['pump', 'filler', 'no_1', 'no_100'];
+    const counted = async (scope) => [...(await index.frequencies(asked, scope)).keys()].sort();
+    expect(await counted(scopeOf('reader'))).toEqual(['no_100', 'pump']);
+    expect(await counted({ ...scopeOf('reader', ['lab']), filter: { source: 'none' } })).toEqual(
+      asked.toSorted(),
+    );
+  });
+
   test('counts a word only where the caller may read it', async () => {
     expect(await index.wordsStartingWith('s')).toEqual(['seal', 'secret']);
     expect(await index.countWord('secret', everything, 10)).toBe(1);

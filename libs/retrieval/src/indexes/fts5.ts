@@ -1,12 +1,25 @@
 import type { Database } from '@shirabe/database';
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import { Best } from './best.ts';
 import { readPostings } from './fts5-postings.ts';
-import { bestInScope, listIds } from './in-scope.ts';
+import { bestInScope } from './in-scope.ts';
 import type { Candidate, KeywordIndex } from './keyword-index.ts';
+import { readableTerms } from './readable-terms.ts';
 
 /** Splits only at the spaces between our own terms. */
 const OPTIONS = `content='', contentless_delete=1, tokenize="ascii tokenchars '._-'"`;
+
+/** The term is quoted, so that FTS5 does not read it as its own syntax. */
+function holders(name: string, term: RawBuilder<unknown>): RawBuilder<unknown> {
+  const table = sql.table(name);
+  return sql`select rowid as id from ${table} where ${table} match '"' || replace(${term}, '"', '""') || '"'`;
+}
+
+function bestOf(scores: Map<number, number>, k: number, among?: Set<number>): Promise<Candidate[]> {
+  const best = new Best(k);
+  for (const [passageId, score] of scores) if (!among || among.has(passageId)) best.offer(passageId, score);
+  return Promise.resolve(best.ranked());
+}
 
 /** SQLite's keyword index: two FTS5 tables for each collection, one of terms and one of words. */
 export function fts5Index(db: Database, id: number): KeywordIndex {
@@ -54,17 +67,15 @@ export function fts5Index(db: Database, id: number): KeywordIndex {
 
     async search(terms, scope, k) {
       const scores = await (await postings()).score(terms);
-      return bestInScope(db, scope, k, async (limit, among) => {
-        const allowed = among && new Set(await listIds(db, among));
-        const best = new Best(limit);
-        for (const [passageId, score] of scores)
-          if (!allowed || allowed.has(passageId)) best.offer(passageId, score);
-        return best.ranked();
-      });
+      return bestInScope(db, scope, k, (limit, among) => bestOf(scores, limit, among));
     },
 
     size: async () => (await postings()).size,
-    frequencies: async (terms) => (await postings()).frequencies(terms),
+
+    async frequencies(terms, scope) {
+      const all = await (await postings()).frequencies(terms);
+      return scope ? readableTerms(db, scope, all, holders(termTable, sql`asked.value`)) : all;
+    },
 
     async wordsStartingWith(letter) {
       const { rows } = await sql<{ term: string }>`
@@ -75,19 +86,12 @@ export function fts5Index(db: Database, id: number): KeywordIndex {
     },
 
     async countWord(word, scope, most) {
-      const table = sql.table(wordTable);
-      // Quoted, so that FTS5 does not read it as its own syntax.
-      const phrase = `"${word.replaceAll('"', '""')}"`;
-      const holders = await bestInScope(db, scope, most, async (limit, among) => {
-        // The plus keeps SQLite from running the match once for each allowed row.
-        const { rows } = await sql<Candidate>`
-          select rowid as passage_id, 1 as score from ${table}
-          where ${table} match ${phrase} ${among ? sql`and +rowid in ${among}` : sql``} limit ${limit}`.execute(
-          db,
-        );
-        return rows;
+      const found = await bestInScope(db, scope, most, async (limit, among) => {
+        const all = holders(wordTable, sql`${word}`);
+        const { rows } = await sql<{ id: number }>`${all} limit ${among ? -1 : limit}`.execute(db);
+        return bestOf(new Map(rows.map(({ id }) => [id, 1])), limit, among);
       });
-      return holders.length;
+      return found.length;
     },
   };
 }

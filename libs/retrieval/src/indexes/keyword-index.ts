@@ -32,8 +32,8 @@ export interface KeywordIndex {
   search(terms: string[], scope: Scope, k: number): Promise<Candidate[]>;
   /** How many passages it holds. */
   size(): Promise<number>;
-  /** How many passages hold each term. A term that none holds is left out. */
-  frequencies(terms: string[]): Promise<Map<string, number>>;
+  /** How many passages hold each term. A term that none holds is left out, as is one that the scope's caller can't read anywhere. */
+  frequencies(terms: string[], scope?: Scope): Promise<Map<string, number>>;
   /** Every word that starts with a letter, in or out of any scope: check one with `countWord` before showing it. */
   wordsStartingWith(letter: string): Promise<string[]>;
   /** How many passages in scope hold the word, counted up to `most`. */

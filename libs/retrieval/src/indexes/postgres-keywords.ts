@@ -3,6 +3,7 @@ import { sql, type RawBuilder } from 'kysely';
 import type { Scope } from '../documents/scope.ts';
 import { bestInScope } from './in-scope.ts';
 import { B, K1, LEAST_IDF, type Candidate, type KeywordIndex } from './keyword-index.ts';
+import { readableTerms } from './readable-terms.ts';
 
 const TERM = sql.lit(1);
 const WORD = sql.lit(2);
@@ -52,7 +53,7 @@ export function postgresKeywordIndex(db: Database, id: number): KeywordIndex {
             select passage_id, frequency, length from ${postings} where field = ${field} and term = asked.term offset 0
           ) as held
           group by passage_id)
-        select * from scored ${among ? sql`where passage_id = any(array${among})` : sql``}
+        select * from scored ${among ? sql`where passage_id = any(${[...among]})` : sql``}
         order by score desc, passage_id limit ${limit}`.execute(db);
       return rows;
     });
@@ -103,10 +104,12 @@ export function postgresKeywordIndex(db: Database, id: number): KeywordIndex {
     size: async () =>
       (await sql<{ passages: number }>`select passages from ${totals}`.execute(db)).rows[0]?.passages ?? 0,
 
-    async frequencies(terms) {
+    async frequencies(terms, scope) {
       const { rows } = await sql<{ term: string; passages: number }>`
         select term, passages from ${vocabulary} where field = ${TERM} and term = any(${terms})`.execute(db);
-      return new Map(rows.map(({ term, passages }) => [term, passages]));
+      const all = new Map(rows.map(({ term, passages }) => [term, passages]));
+      const holders = sql`select passage_id as id from ${postings} where field = ${TERM} and term = asked.value`;
+      return scope ? readableTerms(db, scope, all, holders) : all;
     },
 
     async wordsStartingWith(letter) {

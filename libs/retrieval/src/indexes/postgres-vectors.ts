@@ -17,6 +17,8 @@ export function postgresVectorStore(db: Database, id: number): VectorStore {
     (await sql`select 1 where to_regclass(${name}) is not null`.execute(db)).rows.length > 0;
 
   return {
+    scans: true,
+
     create: () =>
       inTurn(db, name, async (trx) => {
         await sql`create table if not exists ${table} (

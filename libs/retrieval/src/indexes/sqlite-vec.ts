@@ -17,6 +17,8 @@ export function sqliteVecStore(db: Database, id: number): VectorStore {
   };
 
   return {
+    scans: true,
+
     async create(dimensions) {
       const column = sql`embedding float[${sql.lit(dimensions)}] distance_metric=cosine`;
       await sql`create virtual table if not exists ${table} using vec0(${column})`.execute(db);

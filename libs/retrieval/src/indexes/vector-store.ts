@@ -12,6 +12,8 @@ export interface Point {
  * to repeat. A server's failures are `unavailable`.
  */
 export interface VectorStore {
+  /** It compares every vector, so a long list of the nearest costs no more than a short one. */
+  scans?: true;
   create(dimensions: number): Promise<void>;
   drop(): Promise<void>;
   /** Never creates a missing index, which would then pass for a whole one. */

@@ -1,0 +1,20 @@
+import { expect, test } from '@jest/globals';
+import { openSqlite } from '@shirabe/database';
+import { openKeywordIndex } from '../indexes/stores.ts';
+import { weighQuery } from './weights.ts';
+
+test('in a large collection, a pasted log is searched by its identifiers and its two ends', async () => {
+  const db = openSqlite(':memory:');
+  const index = openKeywordIndex(db, 1);
+  await index.create();
+  const terms = ['pump', 'gasket', 'err_42', 'seal'];
+  await index.add([{ passageId: 1, terms, words: [] }]);
+  const log = (from) => Array.from({ length: 400 }, (_, at) => from + at).join(' ');
+  const question = `pump ${log(1000)} gasket ERR_42 ${log(2000)} seal`;
+
+  expect((await weighQuery(index, 1000, question)).terms.sort()).toEqual(terms.toSorted());
+  const large = await weighQuery(index, 100_000, question);
+  expect(large.terms.sort()).toEqual(['err_42', 'pump', 'seal']);
+  expect(large.absent).not.toContain('gasket');
+  await db.destroy();
+});
