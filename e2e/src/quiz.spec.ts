@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from '@jest/globals';
 import { withKey } from './access/callers.ts';
 import { documentPath } from './harness/api.ts';
 import { deploy } from './harness/deployment.ts';
+import { shirabe } from './harness/process.ts';
 import { scriptedModel } from './harness/scripted-model.ts';
 
 const deployment = deploy('one process');
@@ -171,6 +172,19 @@ describe('a result', () => {
     const asked = await api.ask('How often is a failed charge retried?');
     expect(await refusal(409, { run_id: asked.run_id, answers: [] })).toContain('holds no quiz');
   });
+});
+
+test('the command asks the questions, scores the letters typed, and prints a link that can be revoked', async () => {
+  const args = ['quiz', '--document', 'development/billing', '--count', '1'];
+  const { stdout, stderr } = await shirabe(args, deployment.env, 'maybe\nｂ\n');
+  expect(stderr).toContain('A failed charge is retried _____ times.');
+  expect(stdout).toContain(`You scored ${Number(stderr.includes('B) 5\n'))} of 1.`);
+  const [{ id }] = (await api.get('/v1/quiz-results')).items;
+  expect((await api.get(`/v1/quiz-results/${id}`)).questions[0].chosen).toBe(1);
+  const [link] = /http:\S+/.exec(stdout);
+  expect((await fetch(link)).status).toBe(200);
+  await deployment.command('quiz', 'revoke', id);
+  expect((await fetch(link)).status).toBe(404);
 });
 
 describe('with a chat model', () => {

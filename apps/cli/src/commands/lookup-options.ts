@@ -1,19 +1,12 @@
-import { messageOf, type Filter } from '@shirabe/contracts';
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Filter } from '@shirabe/contracts';
+import type { Command } from 'commander';
+import { jsonValue } from '../client/json-value.ts';
 import { JSON_OPTION, names } from './command.ts';
 
 export interface LookupOptions {
   collections?: string[];
   filter?: Filter;
   json?: boolean;
-}
-
-function jsonValue(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InvalidArgumentError(`Give JSON (${messageOf(error)}).`);
-  }
 }
 
 /** The options that `ask` and `search` share. The gateway checks their values. */
