@@ -1,4 +1,4 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, describe, expect, test } from '@jest/globals';
@@ -10,14 +10,14 @@ import { describeCluster, startCluster } from './harness/servers.ts';
 
 // e2e/stored has a database that each released schema wrote, and what that release's API said of it.
 const stored = (name) => readFileSync(new URL(`../stored/${name}`, import.meta.url));
-const said = JSON.parse(stored('001-first-schema.json').toString());
 
 const folder = scratchFolder();
 const at = (name) => join(folder, name);
 const laptop = new Deployment('one process', scratchFolder());
 afterAll(() => laptop.close());
 
-async function expectWhole(api: Api) {
+async function expectWhole(api: Api, schema = '001-first-schema') {
+  const said = JSON.parse(stored(`${schema}.json`).toString());
   for (const [path, reply] of Object.entries(said)) {
     const { items, ...now } = await api.get(path);
     // Later work is listed first.
@@ -50,6 +50,22 @@ describe('what the first release stored', () => {
     const run = await laptop.api.ask('How often is it replaced?', { thread_id: 'pumps' });
     expect(run.answer).toBe('The pump seal is replaced every 90 days [1].');
   });
+});
+
+test('what the second release stored opens whole, and its thread goes on', async () => {
+  const second = new Deployment('one process', join(folder, 'second-release'));
+  mkdirSync(second.home);
+  writeFileSync(join(second.home, 'shirabe.db'), gunzipSync(stored('003-sync-and-retry.db.gz')));
+  try {
+    await second.start();
+    const { api } = second;
+    await expectWhole(api, '003-sync-and-retry');
+    expect((await api.get('/v1/threads/kiln')).messages).toHaveLength(6);
+    const run = await api.ask('How many hours does the kiln cool?', { thread_id: 'kiln' });
+    expect(run.answer).toContain('18 hours');
+  } finally {
+    await second.close();
+  }
 });
 
 test.each([
