@@ -16,10 +16,7 @@ function addressInApi({ collection, document_id, location }: Citation, base: str
  * Open WebUI takes [n] to be the nth distinct address, so two quotes from one page must differ in theirs.
  * What follows ":~:" in a fragment is for the browser, which ignores a directive that it doesn't know.
  */
-function distinctAddresses(
-  citations: Citation[],
-  base: string,
-): Map<number, Annotation['url_citation']['url']> {
+function distinctAddresses(citations: Citation[], base: string): Map<number, string> {
   const taken = new Set<string>();
   return new Map(
     citations.map((citation) => {

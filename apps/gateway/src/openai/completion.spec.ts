@@ -74,9 +74,18 @@ test('an answer loads no image that a document names, and keeps its code', () =>
 });
 
 test('a run that waits for approval says for what, and how to give it', () => {
-  const pending = { id: 'PENDING', tool: 'web_search', input: { query: 'tides' } };
+  const pending = {
+    id: 'PENDING',
+    tool: 'web_search',
+    input: { query: 'tides' },
+    destination: 'search.test',
+    outcome_unknown: false,
+    detail: '',
+  };
   const { content } = reply({ status: 'interrupted', answer: '', citations: [], pending });
-  expect(content).toMatch(/^\*\*Approval needed.*web_search.*tides.*shirabe resume RUN.*PENDING/s);
+  expect(content).toMatch(
+    /^\*\*Approval needed.*web_search.*search\.test.*tides.*shirabe resume RUN.*PENDING/s,
+  );
   expect(withoutFooter(content)).toBe('');
 });
 

@@ -34,7 +34,7 @@ function approvalLines({ run_id, pending }: Run): string[] {
   const shown =
     input.length > INPUT_CHARACTERS ? `${input.slice(0, INPUT_CHARACTERS).toWellFormed()}…` : input;
   return [
-    `Shirabe stopped before it used ${asText(pending.tool)} with ${asText(shown)}.`,
+    `Shirabe has stopped, and waits to send this through ${asText(pending.tool)} to ${asText(pending.destination)}: ${asText(shown)}`,
     `That can't be approved in this chat. Run \`shirabe resume ${run_id}\`, or POST \`/v1/runs/${run_id}/resume\` with the pending_id \`${pending.id}\`.`,
   ];
 }
