@@ -115,4 +115,11 @@ export function feedback({ api, deployment, model }: Scene) {
     await eventually(async () => expect([...(await stored(cites)), ...(await stored(names))]).toEqual([]));
     expect(await stored(unrelated)).toHaveLength(2);
   });
+
+  test('deleting a thread deletes the feedback on its runs', async () => {
+    const { run_id, thread_id } = await api.ask(QUESTION);
+    await rate(api, run_id);
+    await api.expect(204, 'DELETE', `/v1/threads/${thread_id}`);
+    expect(await stored(run_id)).toEqual([]);
+  });
 }
