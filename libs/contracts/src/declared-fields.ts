@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { limits } from './limits.ts';
+import { Question } from './api/fields.ts';
 
 const MOST_ITEMS = 100;
 
@@ -27,15 +27,7 @@ export const DeclaredFields = z
 export type DeclaredFields = z.infer<typeof DeclaredFields>;
 
 const valueOfType = {
-  // Not `max`: llama.cpp unrolls a schema's maxLength into its grammar, and refuses one this long.
-  text: z
-    .string()
-    .trim()
-    .min(1, 'must not be empty')
-    .refine(
-      (text) => text.length <= limits.questionCharacters,
-      `must be at most ${limits.questionCharacters} characters`,
-    ),
+  text: Question,
   number: z.number(),
   integer: z.int(),
   boolean: z.boolean(),
