@@ -9,14 +9,27 @@ export interface JsonReply<Output> {
   read(reply: string): { output: Output } | { problem: string };
 }
 
-/** Strict servers want every object closed, and every property required. */
+/** llama.cpp spells a length out in its grammar, and refuses a long one. The reply is held to it all the same. */
+const LONGEST_SPELLED_OUT = 1000;
+
+/** Strict servers want every object closed, and every property required, so an optional one may be null instead. */
 function strictSchema(output: z.ZodType): z.core.JSONSchema.BaseSchema {
   const schema = z.toJSONSchema(output, {
     io: 'input',
     unrepresentable: 'any',
     override({ jsonSchema }) {
-      if (!jsonSchema.properties) return;
-      jsonSchema.required = Object.keys(jsonSchema.properties);
+      if ((jsonSchema.maxLength ?? 0) > LONGEST_SPELLED_OUT) delete jsonSchema.maxLength;
+      // Each server reads a different part of the syntax of regular expressions.
+      delete jsonSchema.pattern;
+      const { properties, required = [] } = jsonSchema;
+      if (!properties) return;
+      jsonSchema.properties = Object.fromEntries(
+        Object.entries(properties).map(([name, field]) => [
+          name,
+          required.includes(name) || typeof field !== 'object' ? field : { anyOf: [field, { type: 'null' }] },
+        ]),
+      );
+      jsonSchema.required = Object.keys(properties);
       jsonSchema.additionalProperties = false;
     },
   });
@@ -54,6 +67,14 @@ function parseObject(text: string): Record<string, unknown>[] {
   }
 }
 
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (typeof value !== 'object' || !value) return value;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([name, inner]) => (inner === null ? [] : [[name, withoutNulls(inner)]])),
+  );
+}
+
 export function jsonReply<Input, Output>({ output, reasoning }: Signature<Input, Output>): JsonReply<Output> {
   const own = strictSchema(output);
   // Servers take only an object at the root.
@@ -74,7 +95,9 @@ export function jsonReply<Input, Output>({ output, reasoning }: Signature<Input,
       // From the end: a model that drafts, or repeats the schema, gives its answer last.
       for (const value of objectsIn(reply).flatMap(parseObject).reverse()) {
         if (addsReasoning) delete value.reasoning;
-        const result = output.safeParse(wrapped ? value.output : value);
+        const given = wrapped ? value.output : value;
+        const asGiven = output.safeParse(given);
+        const result = asGiven.success ? asGiven : output.safeParse(withoutNulls(given));
         if (result.success) return { output: result.data };
         problem ??= describeIssues(result.error.issues);
       }
