@@ -1,2 +1,2 @@
-export { drawAnswerGraph } from './graphs/answer.ts';
+export * from './graphs/drawing.ts';
 export * from './router-agent.module.ts';

@@ -9,26 +9,40 @@ import { grade } from '../nodes/grade.ts';
 import { retrieve } from '../nodes/retrieve.ts';
 import { rewrite } from '../nodes/rewrite.ts';
 import { route } from '../nodes/route.ts';
-import { AnswerState } from '../state/answer-state.ts';
-import { compile, Context, step, type AgentGraph } from './graph.ts';
+import { answerFromWeb, searchWeb } from '../nodes/search-web.ts';
+import type { AnswerState } from '../state/answer-state.ts';
+import { WebState } from '../state/web-state.ts';
+import { Context, step, type AgentGraph } from './graph.ts';
 
 function afterRoute({ topic }: AnswerState): 'retrieve' | 'direct' {
   return topic === 'documents' ? 'retrieve' : 'direct';
 }
 
-function afterAssess(state: AnswerState): 'generate' | 'rewrite' | 'direct' | 'abstain' {
-  if (state.canRewrite && state.queries.some(({ answerable }) => !answerable)) return 'rewrite';
-  if (state.passages.length > 0) return 'generate';
-  return state.mayUseGeneralKnowledge ? 'direct' : 'abstain';
+function lastResort({ mayUseWeb }: WebState): 'search_web' | 'abstain' {
+  return mayUseWeb ? 'search_web' : 'abstain';
 }
 
-function afterGrade({ result }: AnswerState): 'generate' | 'abstain' | typeof END {
-  if (result === 'answered') return END;
-  return result === 'open' ? 'generate' : 'abstain';
+function afterAssess(state: WebState): 'generate' | 'rewrite' | 'direct' | 'search_web' | 'abstain' {
+  if (state.canRewrite && state.queries.some(({ answerable }) => !answerable)) return 'rewrite';
+  if (state.passages.length > 0) return 'generate';
+  return state.mayUseGeneralKnowledge ? 'direct' : lastResort(state);
+}
+
+function afterGrade(state: WebState): 'generate' | 'search_web' | 'abstain' | typeof END {
+  if (state.result === 'answered') return END;
+  return state.result === 'open' ? 'generate' : lastResort(state);
+}
+
+function afterSearchWeb({ pages }: WebState): 'answer_from_web' | 'abstain' {
+  return pages.length > 0 ? 'answer_from_web' : 'abstain';
+}
+
+function afterAnswerFromWeb({ result }: AnswerState): 'abstain' | typeof END {
+  return result === 'answered' ? END : 'abstain';
 }
 
 function wire() {
-  return new StateGraph(AnswerState, Context)
+  return new StateGraph(WebState, Context)
     .addNode(...step('contextualize', contextualize))
     .addNode(...step('route', route))
     .addNode(...step('retrieve', retrieve))
@@ -37,15 +51,19 @@ function wire() {
     .addNode(...step('generate', generate))
     .addNode(...step('grade', grade))
     .addNode(...step('direct', direct))
+    .addNode(...step('search_web', searchWeb))
+    .addNode(...step('answer_from_web', answerFromWeb))
     .addNode(...step('abstain', abstain))
     .addEdge(START, 'contextualize')
     .addEdge('contextualize', 'route')
     .addConditionalEdges('route', afterRoute, ['retrieve', 'direct'])
     .addEdge('retrieve', 'assess')
-    .addConditionalEdges('assess', afterAssess, ['generate', 'rewrite', 'direct', 'abstain'])
+    .addConditionalEdges('assess', afterAssess, ['generate', 'rewrite', 'direct', 'search_web', 'abstain'])
     .addEdge('rewrite', 'route')
     .addEdge('generate', 'grade')
-    .addConditionalEdges('grade', afterGrade, ['generate', 'abstain', END])
+    .addConditionalEdges('grade', afterGrade, ['generate', 'search_web', 'abstain', END])
+    .addConditionalEdges('search_web', afterSearchWeb, ['answer_from_web', 'abstain'])
+    .addConditionalEdges('answer_from_web', afterAnswerFromWeb, ['abstain', END])
     .addEdge('direct', END)
     .addEdge('abstain', END);
 }
@@ -61,6 +79,7 @@ export const answerGraph: AgentGraph<string> = {
   wire,
 };
 
-export async function drawAnswerGraph(): Promise<string> {
-  return (await compile(answerGraph).getGraphAsync({})).drawMermaid({ withStyles: false });
-}
+export const answerGraphWithWeb: AgentGraph<string> = {
+  ...answerGraph,
+  start: (question) => ({ ...answerGraph.start(question), mayUseWeb: true }),
+};

@@ -118,6 +118,12 @@ export class Transcript {
       await this.#emit({ event: 'text', data: { text, citations: [] } }, { answer: text });
   }
 
+  /** An agent's whole result at once, so that a crash leaves all of it or none. */
+  async conclude(result: Pick<Outcome, 'status' | 'answer' | 'output'> & Partial<Outcome>): Promise<void> {
+    const { answer: text, citations = [] } = result;
+    if (this.outcome.answer === '') await this.#emit({ event: 'text', data: { text, citations } }, result);
+  }
+
   /** A sentence that was sent before, by an earlier draft or before a crash, is not sent again. */
   async send({ text, gap, quotes, grade }: Sentence): Promise<void> {
     const { answer, sentences, citations: before } = this.outcome;
@@ -128,12 +134,7 @@ export class Transcript {
     if (sentences.some((sent) => gist(sent) === gist(text))) return;
 
     const citations = [...before];
-    const numbers = quotes.map((quote) => {
-      const citation = cite(quote, citations.length + 1);
-      const same = citations.find((other) => isSameQuote(other, citation));
-      if (!same) citations.push(citation);
-      return (same ?? citation).n;
-    });
+    const numbers = numberQuotes(quotes, citations);
     const space = answer === '' ? '' : gap || (answer.endsWith('。') ? '' : ' ');
     const added = space + withMarkers(text, numbers);
     const graded = [...(this.outcome.grade?.sentences ?? []), ...(grade ? [grade] : [])];
@@ -156,12 +157,22 @@ export class Transcript {
   }
 }
 
+/** The number of each quote. Those that `citations` lacks are added to it. */
+export function numberQuotes(quotes: Sentence['quotes'], citations: Citation[]): number[] {
+  return quotes.map((quote) => {
+    const citation = cite(quote, citations.length + 1);
+    const same = citations.find((other) => isSameQuote(other, citation));
+    if (!same) citations.push(citation);
+    return (same ?? citation).n;
+  });
+}
+
 export function cite({ passage, start, end }: Sentence['quotes'][number], n: number): Citation {
   const { collection, document_id, version, title, modified_at } = passage;
   const { text, location, url } = excerptOf(passage, { start, end });
   return {
     n,
-    kind: 'document',
+    kind: collection === '' ? 'web' : 'document',
     collection,
     document_id,
     version,

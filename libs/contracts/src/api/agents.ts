@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AskRequest } from './runs.ts';
+import { AskRequest, Run } from './runs.ts';
 
 export const AgentRunRequest = AskRequest.pick({
   collections: true,
@@ -21,3 +21,10 @@ export const Agent = z
   })
   .meta({ id: 'Agent' });
 export type Agent = z.infer<typeof Agent>;
+
+/** What a member gave back, in the `output.results` of the run that it worked in. */
+export const MemberResult = Run.pick({ agent: true, answer: true, citations: true, output: true }).extend({
+  step: z.int(),
+  input: z.unknown(),
+});
+export type MemberResult = z.infer<typeof MemberResult>;

@@ -1,0 +1,91 @@
+import type { Turn } from '@shirabe/contracts';
+import { plainText, withMarkers } from '@shirabe/language';
+import { estimateChatTokens, predict, promptTokens, type Signature } from '@shirabe/models';
+import { z } from 'zod';
+import { recentTurns, type Model } from '../model.ts';
+import { clip } from './markdown.ts';
+import type { Fields } from './role.ts';
+
+/** What an agent has to go on, besides its input. */
+export interface Briefing {
+  turns: Turn[];
+  /** Each step and what came of it, oldest first. */
+  steps: string[];
+  /** The most wanted first. `place` is the number that cites one, less 1. */
+  passages: { place: number; text: string; context: string }[];
+}
+
+/** A call that is ready to be made, and the size of its prompt. */
+export interface Prepared<Output> {
+  tokens: number;
+  ask(): Promise<Output>;
+}
+
+const lines = (description: string) => z.array(z.string()).optional().describe(description);
+const briefingFields = {
+  conversation: lines('Earlier turns.'),
+  passages: lines('Numbered passages that were found.'),
+  steps_taken: lines('Your steps so far, each with its result.'),
+};
+const TOKENS_OF_TAGS = 40;
+
+/** A line's tokens are not spread evenly, so it is cut until it fits. */
+export function clipTokens(text: string, tokens: number): string {
+  const share = tokens / estimateChatTokens(text);
+  return share >= 1 || text.length <= 2
+    ? text
+    : clipTokens(clip(text, Math.max(2, Math.floor(text.length * share * 0.95))), tokens);
+}
+
+/** The first lines that fit. Each is cut to the budget divided by `atLeast`, so that a long one can't crowd out the rest. */
+function take(all: string[], budget: number, atLeast: number): string[] {
+  let left = budget;
+  const cut = all.map((line) => clipTokens(line, budget / Math.min(atLeast, all.length)));
+  const over = cut.findIndex((line) => (left -= estimateChatTokens(line)) < 0);
+  return over < 0 ? cut : cut.slice(0, over);
+}
+
+function clipFields(input: Fields, tokens: number): Fields {
+  const long = Object.values(input).filter((value) => typeof value === 'string' || Array.isArray(value));
+  const share = tokens / long.length;
+  return Object.fromEntries(
+    Object.entries(input).map(([name, value]) => {
+      if (!Array.isArray(value)) return [name, typeof value === 'string' ? clipTokens(value, share) : value];
+      return [name, take(value.map(String), share, value.length)];
+    }),
+  );
+}
+
+/** Adds to a signature's input as much of the briefing as the model's budget holds. */
+export function prepare<Output>(
+  model: Model,
+  bare: Signature<Fields, Output>,
+  given: Fields,
+  { turns, steps, passages }: Briefing,
+): Prepared<Output> {
+  const { chat, call } = model;
+  const signature = { ...bare, input: (bare.input as z.ZodObject).safeExtend(briefingFields) };
+  const own = clipFields(given, chat.maxInputTokens / 2);
+  // However long the instructions are, a model that is shown nothing can do nothing.
+  let left = Math.max(
+    chat.maxInputTokens / 8,
+    chat.maxInputTokens - promptTokens(signature, own, call.prompts) - TOKENS_OF_TAGS,
+  );
+  const spend = (all: string[], share: number, atLeast: number): string[] | undefined => {
+    const taken = take(all, left * share, atLeast);
+    left -= estimateChatTokens(taken.join('\n'));
+    return taken.length > 0 ? taken : undefined;
+  };
+
+  const conversation = spend(recentTurns(model, turns).toReversed(), 0.25, 2)?.reverse();
+  const steps_taken = spend(steps.toReversed(), passages.length > 0 ? 0.45 : 0.95, 3)?.reverse();
+  // A passage's own reference marks would read as the numbers of other passages.
+  const numbered = passages.map(
+    ({ place, context, text }) => `[${place + 1}] ${withMarkers(`${context}: ${plainText(text)}`, [])}`,
+  );
+  const input = { conversation, passages: spend(numbered, 0.95, 2), steps_taken, ...own };
+  return {
+    tokens: promptTokens(signature, input, call.prompts),
+    ask: () => predict(chat, signature, input, call),
+  };
+}
