@@ -4,6 +4,7 @@ import { describeWith, natsServer, startChatServer } from '@shirabe/testing';
 import { mcpProgram } from '@shirabe/testing/mcp-server';
 import { startWebServices, TAVILY_KEY } from '@shirabe/testing/web-services';
 import { parse } from 'yaml';
+import { commands } from './agents/commands.ts';
 import { ABOUT_THE_WEB, FROM_THE_WEB, lastResort } from './agents/last-resort.ts';
 import { GARDEN, type Scene } from './agents/scene.ts';
 import { bySignature } from './agents/script.ts';
@@ -63,6 +64,7 @@ describe('with a chat model', () => {
   specialists(scene);
   supervision(scene);
   lastResort(scene);
+  commands(scene);
 });
 
 describeWith(natsServer, 'over NATS, with no chat model', () => {

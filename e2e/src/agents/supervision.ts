@@ -9,8 +9,8 @@ import { cited, retries } from './specialists.ts';
 
 function checkpointsOf({ deployment }: Scene, runId: string) {
   const db = new Sqlite(join(deployment.home, 'shirabe.db'), { readonly: true });
-  const rows = ['checkpoints', 'checkpoint_writes'].flatMap((table) =>
-    db.prepare(`select * from ${table} where run_id = ?`).all(runId),
+  const rows = ['checkpoint from checkpoints', 'value from checkpoint_writes'].flatMap((state) =>
+    db.prepare(`select ${state} where run_id = ?`).all(runId),
   );
   db.close();
   return rows.flatMap(Object.values).join();

@@ -1,4 +1,5 @@
 import type { ConfigFile } from '@shirabe/contracts';
+import { once } from 'es-toolkit';
 import { leadingRoles, specialistRoles, type Specialist } from '../nodes/loop/team.ts';
 import { answerGraph, answerGraphWithWeb } from './answer.ts';
 import { compile, type AgentGraph } from './graph.ts';
@@ -8,12 +9,13 @@ import { quizGraph } from './quiz.ts';
 /** It keeps no checkpoints of its own: after a crash, the step that it ran in is taken again. */
 function asSpecialist(graph: AgentGraph): Specialist {
   const { name, description, input, recursionLimit } = graph;
+  const compiled = once(() => Object.assign(compile(graph), { checkpointer: false }));
   return {
     name,
     description,
     input,
     carryOut: (given, run) =>
-      Object.assign(compile(graph), { checkpointer: false }).invoke(graph.start(given), {
+      compiled().invoke(graph.start(given), {
         context: { run },
         recursionLimit,
       }),

@@ -1,0 +1,36 @@
+import { MemberResult, Quiz, type Run } from '@shirabe/contracts';
+import { z } from 'zod';
+import { afterAnswer, sources } from '../output/answer.ts';
+import { indented, inert, print, styled } from '../output/terminal.ts';
+
+const WithResults = z.object({ results: z.array(MemberResult) });
+
+/** Their work is a thing in itself, which a supervisor's reply only refers to. */
+const MAKERS = ['report', 'split', 'quiz'];
+
+/** A quiz is shown without its answers, so that it can still be taken. */
+function printBody({ answer, output }: Pick<Run, 'answer' | 'output'>): void {
+  for (const line of inert(answer).split('\n')) print(indented('', line));
+  for (const [at, { question, choices }] of Quiz.safeParse(output).data?.questions.entries() ?? []) {
+    print(`\n${indented(`${at + 1}. `, styled('bold', inert(question)))}`);
+    for (const [place, choice] of choices.entries())
+      print(indented(`   ${String.fromCharCode(65 + place)}) `, inert(choice)));
+  }
+}
+
+export function printResult(run: Run): void {
+  const { results = [] } = WithResults.safeParse(run.output).data ?? {};
+  const isCutShort = run.degraded.some(
+    ({ component }) => component === 'agent' || component === 'chat_model',
+  );
+  const shown = results.filter(({ agent }) => isCutShort || MAKERS.includes(agent));
+  for (const result of shown) {
+    print(styled('dim', `── ${result.agent}`));
+    printBody(result);
+    print(['', ...sources(result), ''].join('\n').trimEnd());
+    print();
+  }
+  if (shown.length > 0) print(styled('dim', `── ${run.agent}`));
+  if (run.answer !== '') printBody(run);
+  process.stdout.write(afterAnswer(run, []));
+}
