@@ -17,18 +17,18 @@ const laptop = new Deployment('one process', scratchFolder());
 afterAll(() => laptop.close());
 
 async function expectWhole(api: Api, schema = '001-first-schema') {
-  const said = JSON.parse(stored(`${schema}.json`).toString());
-  for (const [path, reply] of Object.entries(said)) {
-    const { items, ...now } = await api.get(path);
-    // Later work is listed first.
-    expect({ ...now, ...(items && { items: items.slice(-reply.items.length) }) }).toMatchObject(reply);
-  }
   const byMeaning = await eventually(async () => {
     const reply = await api.search('doctors driving cars', { k: 1, filter: { metadata: { year: 2025 } } });
     expect(reply.degraded).toEqual([]);
     return reply;
   });
   expect(byMeaning.hits).toMatchObject([{ document_id: 'fleet' }]);
+  const said = JSON.parse(stored(`${schema}.json`).toString());
+  for (const [path, reply] of Object.entries(said)) {
+    const { items, ...now } = await api.get(path);
+    // Later work is listed first.
+    expect({ ...now, ...(items && { items: items.slice(-reply.items.length) }) }).toMatchObject(reply);
+  }
   expect(await api.found('バックアップ', { k: 1 })).toEqual(['handbook/バックアップ.txt']);
   const original = await api.fetch('GET', '/v1/collections/development/documents/handbook%2Fpumps.md/file');
   expect(await original.text()).toContain('## Seals');

@@ -43,5 +43,3 @@ export const quizGraph: AgentGraph<QuizInput> = {
   start: (input) => ({ input }),
   wire,
 };
-
-export const quizGraphs: AgentGraph[] = [quizGraph];
