@@ -12,7 +12,7 @@ import type { Call } from '@shirabe/messaging';
 import type { FastifyReply } from 'fastify';
 import pRetry from 'p-retry';
 import { renewed, steady } from '../http/call.ts';
-import { HEARTBEAT, sendEventStream } from '../http/event-stream.ts';
+import { sendEventStream } from '../http/event-stream.ts';
 import { Services } from '../services.ts';
 
 /** A run outlives the replica that started it, so whoever waits for one sits out a restart. */
@@ -87,7 +87,7 @@ export class RunsService {
     return run;
   }
 
-  /** A run's events as they come. An empty batch, every few seconds, is the time for a heartbeat. */
+  /** A run's events as they come. A quiet run gives an empty batch every few seconds. */
   async *events(run_id: string, after: number, call: Call): AsyncGenerator<RunEvent[]> {
     for (let ended = false; !ended;) {
       const next = await patiently((each) => this.services.router.runEvents({ run_id, after }, each), call);
@@ -105,7 +105,7 @@ export class RunsService {
   async *#serverSentEvents(run_id: string, after: number, call: Call): AsyncGenerator<string> {
     try {
       for await (const events of this.events(run_id, after, call))
-        yield events.length > 0 ? events.map(toServerSentEvent).join('') : HEARTBEAT;
+        if (events.length > 0) yield events.map(toServerSentEvent).join('');
     } catch (error) {
       yield `event: error\ndata: ${JSON.stringify(toProblem(error))}\n\n`;
     }

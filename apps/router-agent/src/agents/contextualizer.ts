@@ -1,6 +1,5 @@
 import { limits, type Turn } from '@shirabe/contracts';
 import { predict, signature } from '@shirabe/models';
-import { contentWords, questionKeywords } from '@shirabe/language';
 import { z } from 'zod';
 import { clipQuestion, recentTurns, type Model } from './model.ts';
 
@@ -30,25 +29,4 @@ export async function restateFollowUp(model: Model, message: string, turns: Turn
   return question.slice(0, limits.questionCharacters);
 }
 
-export const refersBack =
-  /\b(?:it|its|they|them|their|that|those|this|these|he|she|his|her|the same|then)\b|^(?:and|but|also|what about|how about)\b|それ|その|これ|この|あれ|そこ|^(?:では|じゃあ)|の場合は[?？]?$/i;
-
-/** A question with more keywords than this names its own subject, whatever pronouns it uses. */
-const OWN_SUBJECT_KEYWORDS = 4;
-const CARRIED_WORDS = 6;
-
-/** With no model: a short question that refers back takes the last question's subject with it. */
-export function carrySubject(
-  question: string,
-  lastQuestion: string,
-): { question: string; carried: string[] } {
-  const own = questionKeywords(question);
-  const isFollowUp =
-    own.length === 0 || (refersBack.test(question) && contentWords(question).length <= OWN_SUBJECT_KEYWORDS);
-  const subject = contentWords(lastQuestion)
-    .filter((word) => !questionKeywords(word).every((keyword) => own.includes(keyword)))
-    .slice(-CARRIED_WORDS)
-    .join(' ');
-  if (!isFollowUp || subject === '') return { question, carried: [] };
-  return { question: `${question} (${subject})`, carried: questionKeywords(subject) };
-}
+export { refersBack } from './follow-ups.ts';

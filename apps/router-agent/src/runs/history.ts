@@ -1,6 +1,8 @@
 import { limits, type Source, type Turn } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
+import { smallTalk } from '../agents/conversationalist.ts';
+import { lastStandalone } from '../agents/follow-ups.ts';
 import type { History } from '../nodes/node.ts';
 import type { RagClients } from '../services/library.ts';
 import { replyOf, turnsOf } from '../threads/turns.ts';
@@ -11,8 +13,11 @@ import { withdrawnRuns } from './withdrawal.ts';
 const REMEMBERED_RUNS = 5;
 
 export function givenHistory(turns: Turn[]): History {
-  const lastQuestion = turns.findLast(({ role }) => role === 'user')?.content;
-  return { turns, lastQuestion: lastQuestion?.slice(0, limits.questionCharacters), sources: [] };
+  const questions = turns
+    .filter(({ role }) => role === 'user')
+    .slice(-REMEMBERED_RUNS)
+    .map(({ content }) => content.slice(0, limits.questionCharacters));
+  return { turns, lastQuestion: lastStandalone(questions.filter((one) => !smallTalk(one))), sources: [] };
 }
 
 /** The conversation before a run: the one that came with the request, or else its thread's. */

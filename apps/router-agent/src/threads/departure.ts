@@ -17,7 +17,7 @@ function searchAgain(state: Partial<AnswerState>, query: string | undefined): De
   const node = 'contextualize';
   if (query !== undefined) return { from: 'node', node, state: { question, queries: [{ text: query }] } };
   if (queries.length === 0) return { from: 'start' };
-  const unsearched = queries.map(({ text, added }) => ({ text, added: state.rewrites ? undefined : added }));
+  const unsearched = queries.map(({ text }) => ({ text }));
   return { from: 'node', node, state: { question, carried, topic, rephrased, queries: unsearched } };
 }
 
