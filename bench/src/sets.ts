@@ -1,5 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import type { Half } from '@shirabe/cli/scoring';
 import { parseOrRefuse } from '@shirabe/contracts';
 import { z } from 'zod';
 
@@ -18,11 +17,3 @@ export async function readLines<Row>(path: string, schema: z.ZodType<Row>): Prom
 }
 
 export { halfOf, type Half } from '@shirabe/cli/scoring';
-
-export function byHalf<Result extends { half: Half }, Summary>(
-  results: Result[],
-  summarise: (some: Result[]) => Summary,
-): Record<string, Summary> {
-  const of = (wanted: Half) => summarise(results.filter(({ half }) => half === wanted));
-  return { tuning: of('tuning'), 'held out': of('held out'), all: summarise(results) };
-}

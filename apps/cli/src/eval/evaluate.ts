@@ -66,7 +66,7 @@ async function carryOut(tasks: Task[], concurrency: number, signal: AbortSignal)
       failuresInARow++;
       return { ...row, output: {}, scores: {}, degraded: [], error: messageOf(error) };
     } finally {
-      bar.update(++done, tasks.length);
+      if (!signal.aborted) bar.update(++done, tasks.length);
     }
   };
   // No task throws, so even an interruption waits for those in flight to delete their threads.

@@ -40,7 +40,8 @@ export function expectationsOf(queries: Query[], held: DocumentName[]): Expectat
       const [separator, ...finer] = separators;
       const found = find(name);
       if (found.length > 0) return [{ name, found }];
-      if (separator) return name.split(separator).flatMap((part) => (part.trim() ? lookUp(part, finer) : []));
+      if (separator)
+        return name.split(separator).flatMap((part) => (part.trim() ? lookUp(part.trim(), finer) : []));
       // A list that a script wrote into a cell has brackets and quotes.
       const bare = /[^\s'"[\]](?:.*[^\s'"[\]])?/s.exec(name)?.[0] ?? name;
       return [{ name: bare, found: find(bare) }];

@@ -9,15 +9,15 @@ const LISTED = 200;
 
 const style = markup`
 :root { color-scheme: light dark; --mark: light-dark(#2458a6, #86b4f5); --faint: light-dark(#5b6470, #a3abb6); --rule: #8885; }
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 66rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
 h1 { font-size: 1.4rem; margin-bottom: 0; } h2 { font-size: 1.15rem; margin-top: 2rem; } h3 { font-size: 1rem; margin-bottom: .3rem; }
 small, dt, thead, .faint { color: var(--faint); }
 .wide { overflow-x: auto; } table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem .6rem; border-bottom: 1px solid var(--rule); text-align: right; white-space: nowrap; font-weight: normal; }
-th:first-child { text-align: left; padding-left: 0; } td svg { vertical-align: middle; }
+th:first-child { text-align: left; padding-left: 0; white-space: normal; min-width: 12rem; } td svg { vertical-align: middle; }
 svg { fill: var(--mark); } .rule { stroke: var(--rule); } .whisker { stroke: var(--mark); stroke-width: 2; }
 text { fill: var(--faint); font-size: 11px; text-anchor: middle; }
-.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(20rem, 1fr)); gap: 1.5rem; margin-top: 2rem; } figure { margin: 0; }
+.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%), 1fr)); gap: 1.5rem; margin-top: 2rem; } figure { margin: 0; }
 .better { --mark: light-dark(#17703a, #6fd392); color: var(--mark); } .worse { --mark: light-dark(#b3261e, #ff9a91); color: var(--mark); }
 dl { display: grid; grid-template-columns: 5.5rem 1fr; margin: 0; } dd { margin: 0; white-space: pre-wrap; max-height: 9em; overflow-y: auto; }`;
 

@@ -1,0 +1,124 @@
+import { beforeAll, expect, test } from '@jest/globals';
+import type { Api } from '../harness/api.ts';
+import type { Deployment } from '../harness/deployment.ts';
+import { explain } from './explain-ingestion.ts';
+
+const GATE = 'When does the harbour gate open?';
+const HUES = ['red', 'green', 'blue', 'white', 'black', 'grey', 'pink'];
+
+const documents = [
+  { id: 'gate.md', text: 'The harbour gate opens at six.', metadata: { year: 2026 } },
+  { id: 'gate-copy.md', text: 'The harbour gate opens at six.' },
+  { id: 'paint.md', text: 'Volunteers repaint a garden gate every other summer.' },
+  { id: 'tide.md', text: 'Tide tables are printed monthly.' },
+  ...HUES.map((hue, at) => ({ id: `ferry-${hue}.md`, text: `The ${hue} ferry leaves from pier ${at + 1}.` })),
+  ...HUES.map((hue, at) => ({ id: `crane-${hue}.md`, text: `The ${hue} crane lifts ${at + 11} tonnes.` })),
+];
+
+export function explainingAnswers(deployment: Deployment) {
+  const { api } = deployment;
+  const here = { collections: ['harbour'] };
+  const verdict = async (question: string, document: string, more = {}) => {
+    const { verdict, cause } = await explain(api, question, document, { ...here, ...more });
+    return `${verdict} ${cause}`;
+  };
+  beforeAll(async () => {
+    await api.collection('harbour');
+    await api.add('harbour', documents);
+  });
+
+  test('it gives the answer that ask gives, and leaves no run behind', async () => {
+    const question = 'How many tonnes does the red crane lift?';
+    const { answer, citations, route } = await api.ask(question);
+    const runs = await api.get('/v1/runs');
+    expect(await explain(api, question, 'crane-red')).toMatchObject({
+      verdict: 'cited',
+      searches: [{ query: question, keywords: 1, vectors: 1, fused: 1 }],
+      trial: { status: 'answered', answer, citations, route },
+    });
+    expect(await api.get('/v1/runs')).toEqual(runs);
+  });
+
+  test('routing is named when the collection was not chosen, not offered, or nothing was searched', async () => {
+    const question = 'How many times is a failed charge retried?';
+    expect(await verdict(question, 'tide.md', { collections: undefined })).toBe('routing not_chosen');
+    expect(await verdict(GATE, 'gate.md', { collections: ['development'] })).toBe('routing not_offered');
+    expect(await verdict('Hello!', 'gate.md')).toBe('routing small_talk');
+  });
+
+  test('retrieval is named when it was outranked, filtered out, or dropped as a copy', async () => {
+    expect(await verdict('Which pier does the ferry leave from?', 'tide.md')).toBe('retrieval outranked');
+    expect(await verdict(GATE, 'gate.md', { filter: { metadata: { year: 1999 } } })).toBe(
+      'retrieval filtered',
+    );
+    const twins = [await verdict(GATE, 'gate.md'), await verdict(GATE, 'gate-copy.md')];
+    expect(twins.sort()).toEqual(['cited cited', 'retrieval near_duplicate']);
+  });
+
+  test('retrieval is named when it was not even a candidate', async () => {
+    await api.collection('lockers');
+    const lockers = Array.from({ length: 24 }, (_, at) => ({
+      id: `locker-${at}`,
+      text: `Locker ${at} is free.`,
+    }));
+    await api.add('lockers', [...lockers, { id: 'soup.md', text: 'Simmer lentils with cumin.' }]);
+    expect(await explain(api, 'Is locker 7 free?', 'soup.md', { collections: ['lockers'] })).toMatchObject({
+      cause: 'not_retrieved',
+      searches: [{ keywords: null, vectors: null, fused: null, evidence: null }],
+    });
+  });
+
+  test('the evidence is named when it was found, but was too weak alone or beside others', async () => {
+    expect(await verdict('Who audits tide insurance premiums abroad?', 'tide.md')).toBe(
+      'evidence below_threshold',
+    );
+    expect(await verdict(GATE, 'paint.md')).toBe('evidence outweighed');
+  });
+
+  test('among passages that all answer, each is cited, passed over, or left without a place', async () => {
+    const question = 'Which pier does the ferry leave from, and how many tonnes does the crane lift?';
+    const verdicts = await Promise.all(HUES.map((hue) => verdict(question, `ferry-${hue}`)));
+    expect(verdicts).toEqual(expect.arrayContaining(['cited cited', 'token_budget passage_limit']));
+    const others = await Promise.all(
+      HUES.map((hue) => verdict('Which pier does the red ferry leave from?', `ferry-${hue}`)),
+    );
+    expect(others).toContain('answer not_quoted');
+  });
+
+  test('the command prints the step, the remedy and the ranks', async () => {
+    const { code, stdout } = await deployment.command(
+      'explain',
+      GATE,
+      '--expect',
+      'paint',
+      '--groups',
+      'sales',
+    );
+    expect(code).toBe(0);
+    expect(stdout).toMatch(
+      /^Lost at: evidence\.\n.*\nRemedy: [^]*Its ranks +keywords \d+, vectors \d+, fused \d+/,
+    );
+  });
+}
+
+export function explainingModels(api: Api) {
+  test('the token budget is named for a passage that did not fit the prompt', async () => {
+    const text = (n: number) =>
+      `The cooling tower is inspected. ${`Inspection ${n} covers fan ${n}, belt ${n} and basin ${n} in building ${n}. `.repeat(6)}`;
+    await api.collection('towers');
+    await api.add(
+      'towers',
+      [1, 2, 3, 4, 5].map((n) => ({ id: `tower-${n}`, text: text(n) })),
+    );
+    const question = 'Is the cooling tower inspected?';
+    const all = await Promise.all(
+      [1, 2, 3, 4, 5].map((n) => explain(api, question, `tower-${n}`, { collections: ['towers'] })),
+    );
+    expect(new Set(all.map(({ cause }) => cause))).toEqual(new Set(['cited', 'not_written', 'prompt_full']));
+    expect(all.find(({ cause }) => cause === 'prompt_full')).toMatchObject({
+      verdict: 'token_budget',
+      remedy: expect.stringContaining('max_input_tokens'),
+      usage: { model_calls: 1 },
+    });
+  });
+}
