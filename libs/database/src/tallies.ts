@@ -4,6 +4,7 @@ import { sql } from 'kysely';
 import { batches } from './batches.ts';
 import { Repeater } from './jobs/repeater.ts';
 import type { Database, Tables } from './tables.ts';
+import { inTurn } from './transactions.ts';
 
 type Kind = Tables['tallies']['kind'];
 
@@ -96,11 +97,9 @@ export class Tally {
     const counts = this.#counts;
     const rows = [...counts]
       .filter(([, { untold }]) => untold > 0)
-      .map(([subject, { untold }]) => ({ subject, kind: this.#kind, ends_at: this.#endsAt, amount: untold }))
-      // Replicas that lock rows in the same order can't deadlock.
-      .sort((a, b) => (a.subject < b.subject ? -1 : 1));
+      .map(([subject, { untold }]) => ({ subject, kind: this.#kind, ends_at: this.#endsAt, amount: untold }));
     for (const batch of batches(rows)) {
-      const totals = await addToTallies(this.#db, batch);
+      const totals = await inTurn(this.#db, 'tallies', (trx) => addToTallies(trx, batch));
       for (const { subject, amount } of batch) {
         const count = counts.get(subject);
         if (!count) continue;

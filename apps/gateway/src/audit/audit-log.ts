@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { requireRole, type AuditEntry, type AuditQuery, type Caller, type Page } from '@shirabe/contracts';
 import {
   batches,
+  inTurn,
   readTimeCursor,
   Repeater,
   timeKey,
@@ -108,15 +109,17 @@ export class AuditLog {
   }
 
   async #save(rows: Row[]): Promise<void> {
-    await this.db
-      .insertInto('audit_entries')
-      .values(rows)
-      .onConflict((conflict) =>
-        conflict
-          .column('id')
-          .doUpdateSet((eb) => ({ count: eb.ref('excluded.count') }))
-          .whereRef('audit_entries.count', '<', 'excluded.count'),
-      )
-      .execute();
+    await inTurn(this.db, 'audit', (trx) =>
+      trx
+        .insertInto('audit_entries')
+        .values(rows)
+        .onConflict((conflict) =>
+          conflict
+            .column('id')
+            .doUpdateSet((eb) => ({ count: eb.ref('excluded.count') }))
+            .whereRef('audit_entries.count', '<', 'excluded.count'),
+        )
+        .execute(),
+    );
   }
 }
