@@ -24,6 +24,16 @@ const form = {
   },
 };
 
+const events = {
+  'text/event-stream': {
+    schema: {
+      type: 'object',
+      description: 'Each event of the stream.',
+      properties: { id: text('Its number.'), event: text('step, text, then run; or error.'), data: text('JSON.') },
+    },
+  },
+};
+
 export function addMediaTypes({ paths }: OpenAPIObject): void {
   const documents = '/v1/collections/{name}/documents';
   Object.assign(paths[documents]?.post ?? {}, {
@@ -36,9 +46,11 @@ export function addMediaTypes({ paths }: OpenAPIObject): void {
     },
   });
 
-  const events = { 'text/event-stream': { schema: text('Numbered events: step, text, then run.') } };
   const replies = [
     [paths['/v1/ask']?.post, events],
+    [paths['/v1/agents/{name}/runs']?.post, events],
+    [paths['/v1/runs/{id}/resume']?.post, events],
+    [paths['/v1/threads/{id}/fork']?.post, events],
     [paths['/v1/runs/{id}/events']?.get, events],
     [
       paths[`${documents}/{id}/file`]?.get,
