@@ -37,7 +37,8 @@ export function requireCallers(fastify: FastifyInstance, identify: Identify): vo
   fastify.addHook('onRequest', async (request, reply) => {
     if (!needsCaller(request)) return;
     Object.assign(request, await identify(request.headers));
-    if (request.trace) request.trace = { ...request.trace, subject: request.caller?.subject };
+    // In place, as this very object is the current trace, from which messages take theirs.
+    if (request.trace) request.trace.subject = request.caller?.subject;
     reply.raw.setHeader('cache-control', 'no-store');
     if (request.key) endWithKey(request, reply, identify);
   });
