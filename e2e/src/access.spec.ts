@@ -31,7 +31,9 @@ const deployment = deploy('one process', () => ({
     quotas: { subjects: { thrifty: { tokens_per_day: 1 } } },
   },
 }));
-beforeAll(() => deployment.api.add('development', [{ id: 'billing', text: 'A failed charge is retried 5 times.' }]));
+beforeAll(() =>
+  deployment.api.add('development', [{ id: 'billing', text: 'A failed charge is retried 5 times.' }]),
+);
 
 function held(test: () => Promise<void>) {
   stalls = true;

@@ -7,11 +7,24 @@ import { send, type Request } from './requests.ts';
 
 const spending: Request[] = [
   { route: 'POST /v1/ask', body: { question, background: true } },
-  { route: 'POST /v1/agents/{name}/runs', names: ['answer'], body: { input: { question } } },
+  { route: 'POST /v1/agents/{name}/runs', names: ['answer'], body: { input: question } },
   { route: 'POST /v1/explain', body: { question, expect: 'billing' } },
-  { route: 'POST /v1/grade', body: { question: 'Who pays?', answer: 'Bills that bounce get more goes.', sources: ['A failed charge is retried 5 times.'] } },
-  { route: 'POST /v1/chat/completions', body: { model: 'shirabe', messages: [{ role: 'user', content: question }] } },
-  { route: 'POST /mcp', body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'ask', arguments: { question } } } },
+  {
+    route: 'POST /v1/grade',
+    body: {
+      question: 'Who pays?',
+      answer: 'Bills that bounce get more goes.',
+      sources: ['A failed charge is retried 5 times.'],
+    },
+  },
+  {
+    route: 'POST /v1/chat/completions',
+    body: { model: 'shirabe', messages: [{ role: 'user', content: question }] },
+  },
+  {
+    route: 'POST /mcp',
+    body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'ask', arguments: { question } } },
+  },
 ];
 
 /** The subject "thrifty" has a budget of one token. `held` runs a test while the chat model stalls in its reply. */
@@ -29,7 +42,7 @@ export function budgets(api: Api, held: (test: () => Promise<void>) => Promise<v
     );
   });
 
-  test("a run and its fork count as their usage says, and go on counting once their threads are deleted", async () => {
+  test('a run and its fork count as their usage says, and go on counting once their threads are deleted', async () => {
     const caller = await withKey(api, 'reader');
     const run = await caller.ask(question);
     const { checkpoint_id } = (await caller.get(`/v1/threads/${run.thread_id}/history`)).checkpoints.at(-1);
@@ -43,7 +56,9 @@ export function budgets(api: Api, held: (test: () => Promise<void>) => Promise<v
   test('a run that is cancelled in the middle of a reply counts too', () =>
     held(async () => {
       const caller = await withKey(api, 'reader');
-      const path = (await caller.fetch('POST', '/v1/ask', { question, background: true })).headers.get('location');
+      const path = (await caller.fetch('POST', '/v1/ask', { question, background: true })).headers.get(
+        'location',
+      );
       await eventually(async () => expect((await caller.get(path)).answer).not.toBe(''));
       await caller.expect(200, 'POST', `${path}/cancel`);
       await spent(caller);

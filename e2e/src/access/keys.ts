@@ -18,14 +18,18 @@ export function keys(deployment: Deployment, held: (test: () => Promise<void>) =
     await deployment.command('keys', 'revoke', key.id);
     await bot.expect(401, 'GET', '/v1/me');
     const { stdout } = await deployment.command('audit', '--kind', 'change', '--limit', '2');
-    expect(stdout).toMatch(new RegExp(`^.* 204 +admin +DELETE /v1/keys/${key.id}\n.* 201 +admin +POST /v1/keys .*"bot".*\n$`));
+    expect(stdout).toMatch(
+      new RegExp(`^.* 204 +admin +DELETE /v1/keys/${key.id}\n.* 201 +admin +POST /v1/keys .*"bot".*\n$`),
+    );
   });
 
   test("revoking a key ends its open stream and its waiting request, and no one else's", () =>
     held(async () => {
       const [revoked, other] = [await withKey(api, 'reader'), await withKey(api, 'reader')];
       const request = { question: QUESTION, stream: true };
-      const [stream, spared] = await Promise.all([revoked, other].map((one) => one.fetch('POST', '/v1/ask', request)));
+      const [stream, spared] = await Promise.all(
+        [revoked, other].map((one) => one.fetch('POST', '/v1/ask', request)),
+      );
       const waiting = revoked.fetch('POST', '/v1/ask', { question: QUESTION });
       await eventually(async () => expect((await revoked.get('/v1/runs')).items).toHaveLength(2));
       await api.expect(204, 'DELETE', `/v1/keys/${revoked.id}`);
@@ -36,7 +40,9 @@ export function keys(deployment: Deployment, held: (test: () => Promise<void>) =
     }));
 
   test('a collection that names its writers, by group or subject, takes no others', async () => {
-    expect(await api.collection('wiki', { writers: ['editors', 'bot'] })).toMatchObject({ writers: ['editors', 'bot'] });
+    expect(await api.collection('wiki', { writers: ['editors', 'bot'] })).toMatchObject({
+      writers: ['editors', 'bot'],
+    });
     const documents = [{ id: 'a', text: 'A page.' }];
     for (const named of [{ groups: ['editors'] }, { subject: 'bot' }])
       await (await withKey(api, 'writer', named)).add('wiki', documents);
@@ -56,12 +62,18 @@ export function keys(deployment: Deployment, held: (test: () => Promise<void>) =
     const plan = { id: 'plan', text: 'A plan.', source: 'mixed', groups: ['lab'] };
     await api.add('wiki', [plan, { id: 'menu', text: 'A menu.', source: 'mixed' }]);
     await api.add('wiki', [{ ...plan, text: ' ', groups: [] }]);
-    await api.expect(200, 'POST', `${sources}/mixed/reports`, { status: 'partial', error: 'plan', due_in: 60 });
+    await api.expect(200, 'POST', `${sources}/mixed/reports`, {
+      status: 'partial',
+      error: 'plan',
+      due_in: 60,
+    });
 
     const writer = await withKey(api, 'writer');
     expect((await writer.add('wiki', [plan])).failures).toMatchObject([{ code: 'not_found' }]);
     await writer.expect(404, 'DELETE', documentPath('wiki', 'plan'));
-    expect((await writer.get(sources)).items).toMatchObject([{ last_error: expect.not.stringContaining('plan') }]);
+    expect((await writer.get(sources)).items).toMatchObject([
+      { last_error: expect.not.stringContaining('plan') },
+    ]);
     await writer.expect(204, 'DELETE', `${sources}/mixed`);
     expect((await writer.get(sources)).items).toEqual([]);
     expect((await api.get(`${sources}/mixed/documents`)).items).toMatchObject([{ id: 'plan' }]);

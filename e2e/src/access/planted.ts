@@ -13,7 +13,16 @@ export const SENTENCE = `The vault passphrase is ${SECRET}`;
 
 /** One of each thing that a request can name. */
 export type Things = Record<
-  'collection' | 'document' | 'source' | 'job' | 'run' | 'thread' | 'checkpoint' | 'quiz' | 'result' | 'token',
+  | 'collection'
+  | 'document'
+  | 'source'
+  | 'job'
+  | 'run'
+  | 'thread'
+  | 'checkpoint'
+  | 'quiz'
+  | 'result'
+  | 'token',
   string
 >;
 
@@ -52,8 +61,19 @@ export async function plantRuns(owner: Api, jobs: Record<string, string>): Promi
   const input = { document: `research/${document}`, count: 1 };
   const { run_id: quiz } = await owner.expect(200, 'POST', '/v1/agents/quiz/runs', { input });
   const { id: result } = await owner.expect(201, 'POST', '/v1/quiz-results', { run_id: quiz, answers: [0] });
-  const token = (await owner.expect(200, 'POST', `/v1/quiz-results/${result}/share`)).share_url.split('/').at(-1);
-  const things = { document, source, run, thread, checkpoint: checkpoints[0].checkpoint_id, quiz, result, token };
+  const token = (await owner.expect(200, 'POST', `/v1/quiz-results/${result}/share`)).share_url
+    .split('/')
+    .at(-1);
+  const things = {
+    document,
+    source,
+    run,
+    thread,
+    checkpoint: checkpoints[0].checkpoint_id,
+    quiz,
+    result,
+    token,
+  };
   return Object.entries(jobs).map(([collection, job]) => ({ ...things, collection, job }));
 }
 
@@ -61,6 +81,9 @@ export async function plantRuns(owner: Api, jobs: Record<string, string>): Promi
 export function missingLike(things: Things): Things {
   const other = (name: string) =>
     name.includes(NAME) ? name.replace(NAME, 'wombat') : name.replace(/^.{8}/, '0'.repeat(8));
-  const entries = Object.entries(things).map(([kind, name]) => [kind, name === 'research' ? name : other(name)]);
+  const entries = Object.entries(things).map(([kind, name]) => [
+    kind,
+    name === 'research' ? name : other(name),
+  ]);
   return Object.fromEntries(entries);
 }

@@ -31,13 +31,31 @@ function ofDocuments({ collection, document, source, job }: Things): Request[] {
     { route: `GET ${COLLECTION}/documents/{id}/file`, names: ofDocument, shows: true },
     { route: `PATCH ${COLLECTION}/documents/{id}`, names: ofDocument, body: { groups: [] } },
     { route: `POST ${COLLECTION}/documents`, names, body: { documents: [overwrite] }, unlike: true },
-    { route: `POST ${COLLECTION}/documents`, names, body: { documents: [{ id: 'a', text: 'A.', source }] }, unlike: true },
+    {
+      route: `POST ${COLLECTION}/documents`,
+      names,
+      body: { documents: [{ id: 'a', text: 'A.', source }] },
+      unlike: true,
+    },
     { route: `GET ${COLLECTION}/sources`, names, shows: true },
     { route: `PUT ${COLLECTION}/sources/{source}`, names: ofSource, body: { ref: '/b' }, unlike: true },
-    { route: `PUT ${COLLECTION}/sources/{source}`, names: ofSource, body: { ref: '/b', moved: true }, unlike: true },
-    { route: `POST ${COLLECTION}/sources/{source}/reports`, names: ofSource, body: { status: 'syncing', due_in: 60 } },
+    {
+      route: `PUT ${COLLECTION}/sources/{source}`,
+      names: ofSource,
+      body: { ref: '/b', moved: true },
+      unlike: true,
+    },
+    {
+      route: `POST ${COLLECTION}/sources/{source}/reports`,
+      names: ofSource,
+      body: { status: 'syncing', due_in: 60 },
+    },
     { route: `GET ${COLLECTION}/sources/{source}/documents`, names: ofSource },
-    { route: `PATCH ${COLLECTION}/sources/{source}/documents`, names: ofSource, body: { deleted: [document], redated } },
+    {
+      route: `PATCH ${COLLECTION}/sources/{source}/documents`,
+      names: ofSource,
+      body: { deleted: [document], redated },
+    },
     { route: 'GET /v1/jobs' },
     { route: 'GET /v1/jobs', query: `?collection=${collection}` },
     { route: 'GET /v1/jobs/{id}', names: [job] },
@@ -58,7 +76,7 @@ function ofQuestions({ collection, document, run }: Things, agents): Request[] {
     body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } },
     shows,
   });
-  const runAgent = (name: string, input: object): Request => ({
+  const runAgent = (name: string, input: unknown): Request => ({
     route: 'POST /v1/agents/{name}/runs',
     names: [name],
     body: { input },
@@ -73,13 +91,20 @@ function ofQuestions({ collection, document, run }: Things, agents): Request[] {
     { route: 'POST /v1/grade', body: { answer: 'Lunch is at noon.', sources: ['Lunch is at noon.'] } },
     { route: 'GET /v1/agents' },
     { ...runAgent('quiz', { document: `${collection}/${document}`, count: 1 }), shows: true },
-    ...agents.map(({ name, input_schema: { required = ['topic'] } }) =>
-      runAgent(name, Object.fromEntries(required.map((field) => [field, QUESTION]))),
+    ...agents.map(({ name, input_schema: { type, required = ['topic'] } }) =>
+      runAgent(
+        name,
+        type === 'string' ? QUESTION : Object.fromEntries(required.map((field) => [field, QUESTION])),
+      ),
     ),
     { route: 'GET /v1/models' },
     { route: 'GET /v1/models/{id}', names: [model] },
     { route: 'GET /v1/models/shirabe/{name}', names: [collection] },
-    { route: 'POST /v1/chat/completions', body: { model, messages: [{ role: 'user', content: QUESTION }] }, shows: true },
+    {
+      route: 'POST /v1/chat/completions',
+      body: { model, messages: [{ role: 'user', content: QUESTION }] },
+      shows: true,
+    },
     call('ask', { question: QUESTION, collections }, true),
     call('search', { query: QUESTION, collections }, true),
     call('read_document', { collection, document_id: document }, true),
@@ -100,8 +125,13 @@ function ofRuns({ run, thread, checkpoint, quiz, result, token }: Things): Reque
     { route: 'GET /v1/threads' },
     { route: 'GET /v1/threads/{id}', names: [thread], shows: true },
     { route: 'GET /v1/threads/{id}/history', names: [thread] },
-    { route: 'GET /v1/threads/{id}/history/{checkpoint_id}', names: [thread, checkpoint], shows: true },
-    { route: 'POST /v1/threads/{id}/fork', names: [thread], body: { checkpoint_id: checkpoint }, shows: true },
+    { route: 'GET /v1/threads/{id}/history/{checkpoint_id}', names: [thread, checkpoint] },
+    {
+      route: 'POST /v1/threads/{id}/fork',
+      names: [thread],
+      body: { checkpoint_id: checkpoint },
+      shows: true,
+    },
     { route: 'POST /v1/ask', body: { question: 'What did you just say?', thread_id: thread }, unlike: true },
     { route: 'GET /v1/feedback', shows: true },
     { route: 'POST /v1/feedback', body: { run_id: run, rating: 'up' } },
@@ -119,7 +149,9 @@ function ofRuns({ run, thread, checkpoint, quiz, result, token }: Things): Reque
 /** At least one request for every route, each aimed at these things where it can name any. */
 export function requestsFor(things: Things, agents): Request[] {
   return [
-    ...['/healthz', '/readyz', '/metrics', '/v1/me', '/v1/keys', '/v1/audit'].map((path) => ({ route: `GET ${path}` })),
+    ...['/healthz', '/readyz', '/metrics', '/v1/me', '/v1/keys', '/v1/audit'].map((path) => ({
+      route: `GET ${path}`,
+    })),
     { route: 'POST /v1/keys', body: { name: 'more', role: 'reader', groups: ['board'] } },
     { route: 'DELETE /v1/keys/{id}', names: [things.run] },
     ...ofRuns(things),

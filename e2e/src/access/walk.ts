@@ -7,10 +7,15 @@ import { ApiAs, withKey } from './callers.ts';
 import { missingLike, NAME, plantDocuments, plantRuns, PRIVATE, SECRET, type Things } from './planted.ts';
 import { requestsFor, send, type Request } from './requests.ts';
 
+/** Names that the caller typed in an earlier request: as a quiz's input, or as an id that was refused. */
+const OWN_WORDS = /"A quiz on [^"]+"|"id":"[^"]+","code":"not_found"/g;
+
 /** Keyword indexes are read through their vocabularies. */
 function tablesHolding(home: string, word: string) {
   const db = new Sqlite(join(home, 'shirabe.db'), { readonly: true });
-  const tables = db.prepare("select name from pragma_table_list where type = 'table' or name like '%vocabulary'");
+  const tables = db.prepare(
+    "select name from pragma_table_list where type = 'table' or name like '%vocabulary'",
+  );
   const holds = (table) => db.prepare(`select * from "${table}"`).raw().all().join().includes(word);
   try {
     return tables.pluck().all().filter(holds);
@@ -20,7 +25,11 @@ function tablesHolding(home: string, word: string) {
 }
 
 /** `prompts` gives all that the chat model has been sent, and `signIn` an OIDC token with no groups. */
-export function walk({ api: admin, home }: Deployment, prompts: () => string[], signIn: () => Promise<string>) {
+export function walk(
+  { api: admin, home }: Deployment,
+  prompts: () => string[],
+  signIn: () => Promise<string>,
+) {
   let owner, jobs, agents;
   let planted: Things[];
   beforeAll(async () => {
@@ -49,7 +58,8 @@ export function walk({ api: admin, home }: Deployment, prompts: () => string[], 
     for (const [request, missing] of ordered) {
       const asked = JSON.stringify(request);
       const reply = await send(caller, request);
-      const leaked = words.filter((word) => reply.toLowerCase().includes(word) && !asked.includes(word));
+      const told = reply.replace(OWN_WORDS, '').toLowerCase();
+      const leaked = words.filter((word) => told.includes(word) && !asked.includes(word));
       if (leaked.length > 0 || /^(400|500)/.test(reply)) found.push(`${asked} gave ${leaked} in ${reply}`);
       if (!compare || request.unlike || asked === JSON.stringify(missing)) continue;
       const other = await send(caller, missing);
@@ -58,7 +68,10 @@ export function walk({ api: admin, home }: Deployment, prompts: () => string[], 
       if (plain(reply) !== plain(other)) found.push(`${asked} gave ${reply}, but if missing ${other}`);
     }
     const shown = prompts().slice(promptsBefore).join();
-    return [...found, ...words.flatMap((word) => (shown.includes(word) ? `The model was shown ${word}` : []))];
+    return [
+      ...found,
+      ...words.flatMap((word) => (shown.includes(word) ? `The model was shown ${word}` : [])),
+    ];
   }
 
   test('has a request for every route in the OpenAPI document, and for every MCP tool', async () => {
@@ -67,7 +80,10 @@ export function walk({ api: admin, home }: Deployment, prompts: () => string[], 
       Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
     );
     expect(new Set(pairs().map(([{ route }]) => route))).toEqual(new Set(routes));
-    const listed = await send(admin, { route: 'POST /mcp', body: { jsonrpc: '2.0', id: 1, method: 'tools/list' } });
+    const listed = await send(admin, {
+      route: 'POST /mcp',
+      body: { jsonrpc: '2.0', id: 1, method: 'tools/list' },
+    });
     const { tools } = JSON.parse(/\{.*\}/.exec(listed)[0]).result;
     const called = pairs().flatMap(([{ route, body }]) => (route === 'POST /mcp' ? body.params.name : []));
     expect(new Set(called)).toEqual(new Set(tools.map(({ name }) => name)));
@@ -95,13 +111,15 @@ export function walk({ api: admin, home }: Deployment, prompts: () => string[], 
         return new ApiAs(admin.url, bearer, { 'x-shirabe-user': 'owner' });
       },
     ],
-  ])('shows %s outside the group nothing, and no difference from what does not exist', async (_, caller) => {
+  ])('outside the group, shows %s nothing, and no difference from what does not exist', async (_, caller) => {
     const state = () =>
       Promise.all(
         planted.flatMap(({ collection, thread }) =>
-          [`collections/${collection}/documents`, `collections/${collection}/sources`, `threads/${thread}`].map(
-            (path) => owner.get(`/v1/${path}`),
-          ),
+          [
+            `collections/${collection}/documents`,
+            `collections/${collection}/sources`,
+            `threads/${thread}`,
+          ].map((path) => owner.get(`/v1/${path}`)),
         ),
       );
     const before = await state();
@@ -118,7 +136,9 @@ export function walk({ api: admin, home }: Deployment, prompts: () => string[], 
     const member = await withKey(admin, 'writer', { subject: 'leaver', groups: ['board'] });
     const own = {};
     for (const { collection, source } of planted)
-      own[collection] = (await member.add(collection, [{ id: `${source}/blank.md`, text: ' ', groups: ['board'] }])).id;
+      own[collection] = (
+        await member.add(collection, [{ id: `${source}/blank.md`, text: ' ', groups: ['board'] }])
+      ).id;
     const things = await plantRuns(member, own);
     const left = await withKey(admin, 'writer', { subject: 'leaver' });
     expect(await faults(left, [SECRET, NAME], { things })).toEqual([]);
@@ -126,7 +146,15 @@ export function walk({ api: admin, home }: Deployment, prompts: () => string[], 
 
   test('leaves it in no table and no reply once an admin has deleted it', async () => {
     expect(tablesHolding(home, SECRET)).toEqual(
-      expect.arrayContaining(['files', 'passages', 'sources', 'runs', 'run_events', 'checkpoints', 'feedback']),
+      expect.arrayContaining([
+        'files',
+        'passages',
+        'sources',
+        'runs',
+        'run_events',
+        'checkpoints',
+        'feedback',
+      ]),
     );
     expect(tablesHolding(home, SECRET)).not.toContain('audit_entries');
     await faults(admin, []);

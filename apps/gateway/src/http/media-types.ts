@@ -29,7 +29,11 @@ const events = {
     schema: {
       type: 'object',
       description: 'Each event of the stream.',
-      properties: { id: text('Its number.'), event: text('step, text, then run; or error.'), data: text('JSON.') },
+      properties: {
+        id: text('Its number.'),
+        event: text('step, text, then run; or error.'),
+        data: text('JSON.'),
+      },
     },
   },
 };
