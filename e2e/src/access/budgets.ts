@@ -12,8 +12,8 @@ const spending: Request[] = [
   {
     route: 'POST /v1/grade',
     body: {
-      question: 'Who pays?',
-      answer: 'Bills that bounce get more goes.',
+      // Only the chat model can judge a translation.
+      answer: '失敗した請求は5回再試行されます。',
       sources: ['A failed charge is retried 5 times.'],
     },
   },

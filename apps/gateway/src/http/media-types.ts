@@ -24,19 +24,11 @@ const form = {
   },
 };
 
-const events = {
-  'text/event-stream': {
-    schema: {
-      type: 'object',
-      description: 'Each event of the stream.',
-      properties: {
-        id: text('Its number.'),
-        event: text('step, text, then run; or error.'),
-        data: text('JSON.'),
-      },
-    },
-  },
-};
+/** The schema is of each event. */
+const stream = (description: string) => ({
+  'text/event-stream': { schema: { type: 'object', description, properties: { data: { type: 'string' } } } },
+});
+const events = stream('Numbered events: step, text, then run.');
 
 export function addMediaTypes({ paths }: OpenAPIObject): void {
   const documents = '/v1/collections/{name}/documents';
@@ -52,6 +44,8 @@ export function addMediaTypes({ paths }: OpenAPIObject): void {
 
   const replies = [
     [paths['/v1/ask']?.post, events],
+    [paths['/v1/chat/completions']?.post, stream('Completion chunks, then [DONE].')],
+    [paths['/mcp']?.post, stream('JSON-RPC messages.')],
     [paths['/v1/agents/{name}/runs']?.post, events],
     [paths['/v1/runs/{id}/resume']?.post, events],
     [paths['/v1/threads/{id}/fork']?.post, events],
