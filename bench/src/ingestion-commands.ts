@@ -18,7 +18,7 @@ function start(args: string[], settings: Settings) {
 }
 
 /** The resident memory of a process and its children, which parse and embed. */
-async function megabytesOf({ pid }: ChildProcess): Promise<number> {
+export async function megabytesOf({ pid }: ChildProcess): Promise<number> {
   const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
   const rows = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
   return rows.reduce(
@@ -55,13 +55,16 @@ export async function timeCommand(
 }
 
 /** Runs `use` while `shirabe up` hosts the data folder. */
-export async function withHost<Result>(settings: Settings, use: () => Promise<Result>): Promise<Result> {
+export async function withHost<Result>(
+  settings: Settings,
+  use: (host: ChildProcess) => Promise<Result>,
+): Promise<Result> {
   const host = start(['up'], settings);
   const ended = once(host, 'exit');
   try {
     await Promise.race([once(host.stdout, 'data'), ended]);
     if (host.exitCode !== null) throw new Error('shirabe up did not start.');
-    return await use();
+    return await use(host);
   } finally {
     host.kill('SIGTERM');
     await ended;

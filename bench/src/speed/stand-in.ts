@@ -52,8 +52,9 @@ function toShirabe(schemaName: string | undefined, prompt: string, oracle: Oracl
 
 function toUsualGraph(hasTools: boolean, prompt: string, oracle: Oracle): Scripted {
   if (!hasTools) {
-    const question = between(prompt, 'Question: ', '\nContext: ');
-    return { message: { content: bestSentence(question, [between(prompt, '\nContext: ')]).text } };
+    return {
+      message: { content: bestSentence(field(prompt, 'question'), [field(prompt, 'passages')]).text },
+    };
   }
   const call = { name: oracle(prompt), arguments: JSON.stringify({ query: prompt }) };
   return { message: { content: null, tool_calls: [{ id: 'call', type: 'function', function: call }] } };
