@@ -1,7 +1,7 @@
 import type { Database } from '@shirabe/database';
 import { sql, type RawBuilder } from 'kysely';
 import { Best } from './best.ts';
-import { readPostings } from './fts5-postings.ts';
+import { readPostings, type Postings } from './fts5-postings.ts';
 import { bestInScope } from './in-scope.ts';
 import type { Candidate, KeywordIndex } from './keyword-index.ts';
 import { readableTerms } from './readable-terms.ts';
@@ -27,7 +27,10 @@ export function fts5Index(db: Database, id: number): KeywordIndex {
   const [termTable, wordTable] = names;
   const vocabulary = (name: string) => sql.table(`${name}_vocabulary`);
 
-  const postings = () => readPostings(db, termTable);
+  // A snapshot has only one state of the index.
+  let read: Promise<Postings> | undefined;
+  const postings = () =>
+    db.isTransaction ? (read ??= readPostings(db, termTable)) : readPostings(db, termTable);
 
   return {
     async create() {
