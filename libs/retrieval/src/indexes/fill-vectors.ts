@@ -5,6 +5,7 @@ import { countHeld, holdsAny, markHeld, missingFrom, queueCollection } from './b
 import { withModel, type ModelIndex } from './choice.ts';
 import { embeddingOfPassage } from './embeddings.ts';
 import type { IndexRecord } from './records.ts';
+import { embedOrBlame, neutralVector, reportRefusal } from './refused-texts.ts';
 import { toBytes, toVector, type VectorStore } from './vector-store.ts';
 
 const PASSAGES_AT_ONCE = 128;
@@ -25,7 +26,7 @@ export async function hasLostVectors(rag: Rag, { index, model }: ModelIndex): Pr
   if (newest === null) return false;
   const stored = (await store.count()) ?? 0;
   if (stored < count) return stored < (await countHeld(rag.db, index)).count;
-  const anyVector = new Float32Array(model.dimensions).fill(model.dimensions ** -0.5);
+  const anyVector = neutralVector(model.dimensions);
   return (await store.nearest(anyVector, 1, [newest])).length === 0 && holdsAny(rag.db, index, newest);
 }
 
@@ -61,7 +62,7 @@ export async function fillVectors(
     const ids = await missingFrom(rag.db, index.id, { limit: PASSAGES_AT_ONCE, versionIds, after });
     if (ids.length === 0) return;
     if (after === 0 && !(await holdsAny(rag.db, index))) await storeOf(rag, index).create(model.dimensions);
-    await addPassages(rag, job, target, ids);
+    await addPassages(rag, job, target, ids, { isPatient: !versionIds });
     after = Math.max(...ids);
   }
 }
@@ -72,12 +73,13 @@ export function tellWait(job: LeasedJob): (reason: string | null) => void {
   return (reason) => void job.commit((trx) => recordWait(trx, job.id, reason)).catch(() => undefined);
 }
 
-/** A text that was embedded before is not embedded again. */
+/** A text that was embedded before is not embedded again. An upload does not wait to find which text a model fails on. */
 async function addPassages(
   rag: Rag,
   job: LeasedJob,
-  { index, embedder }: ModelIndex,
+  { index, embedder, model }: ModelIndex,
   ids: number[],
+  { isPatient }: { isPatient: boolean },
 ): Promise<void> {
   const passages = await rag.db
     .selectFrom('passages')
@@ -88,7 +90,10 @@ async function addPassages(
   const texts = new Map(
     passages.flatMap(({ vector, text_hash, search_text }) => (vector ? [] : [[text_hash, search_text]])),
   );
-  const vectors = await embedder.embedPassages([...texts.values()], job.signal, tellWait(job));
+  const embed = (some: string[]) => embedder.embedPassages(some, job.signal, tellWait(job));
+  const vectors = await (isPatient
+    ? embedOrBlame(embed, [...texts.values()], job.signal)
+    : embed([...texts.values()]));
   if (!withModel(index, embedder))
     throw new ShirabeError(
       'unavailable',
@@ -96,8 +101,11 @@ async function addPassages(
     );
   const fresh = new Map([...texts.keys()].map((hash, at) => [hash, vectors[at]]));
   const points = passages.flatMap(({ id, text_hash, vector: stored }) => {
-    const vector = stored ? toVector(stored) : fresh.get(text_hash);
-    return vector ? [{ passageId: id, vector, hash: text_hash }] : [];
+    const made = stored ? toVector(stored) : fresh.get(text_hash);
+    if (!made) return [];
+    const { vector, refusal } =
+      'reason' in made ? { vector: neutralVector(model.dimensions), refusal: made } : { vector: made };
+    return [{ passageId: id, vector, refusal, hash: text_hash }];
   });
 
   const store = storeOf(rag, index);
@@ -108,7 +116,7 @@ async function addPassages(
     const kept = new Set(left.map(({ id }) => id));
     // Kept even if the store failed: embedding is the costly part.
     const rows = points
-      .filter(({ passageId, hash }) => kept.has(passageId) && fresh.has(hash))
+      .filter(({ passageId, hash, refusal }) => kept.has(passageId) && fresh.has(hash) && !refusal)
       .map(({ hash, vector }) => ({
         collection_id: index.collection_id,
         model: index.made_by,
@@ -121,7 +129,10 @@ async function addPassages(
         .values(rows)
         .onConflict((conflict) => conflict.doNothing())
         .execute();
-    if (upserted.status === 'fulfilled') await markHeld(trx, index.id, ids);
+    if (upserted.status === 'rejected') return kept;
+    const held = await markHeld(trx, index.id, ids);
+    for (const { passageId, refusal } of points)
+      if (refusal && held.has(passageId)) await reportRefusal(trx, rag, passageId, refusal);
     return kept;
   });
   if (upserted.status === 'rejected') throw upserted.reason;

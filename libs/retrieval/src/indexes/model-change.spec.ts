@@ -91,6 +91,21 @@ onEachDatabase('an embedding model', (newDatabase) => {
     await Promise.all([server.close(), db.destroy()]);
   });
 
+  test('that always fails on one text still serves the rest, and the document is named', async () => {
+    const replica = await startReplica('small');
+    server.script = ({ texts }) => (texts.includes(textOf('gearbox')) ? { status: 500 } : undefined);
+    const job = await replica.send('compressor', 'gearbox', 'turbine');
+    await eventually(async () => expect(await replica.nearest('turbine')).toEqual(['turbine']));
+    expect(await getJob(db, systemCaller, job)).toMatchObject({
+      status: 'done',
+      warnings: [{ id: 'gearbox', code: 'not_embedded', detail: expect.stringContaining('answered 500') }],
+    });
+
+    server.script = () => undefined;
+    await done((await replica.rag.reindex({ collection, job_id: 'again' }, call())).job_id);
+    expect(await replica.nearest('gearbox')).toEqual(['gearbox']);
+  });
+
   test('is changed beside the old one, which serves and takes changes until the swap, and is then dropped', async () => {
     const replica = await startReplica('small');
     await replica.add('compressor', 'turbine', 'gearbox');
