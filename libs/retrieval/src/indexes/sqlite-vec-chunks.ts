@@ -18,8 +18,14 @@ interface Slots {
   rowids: Buffer;
 }
 
+interface Slot {
+  passageId: number;
+  /** Where its vector starts. */
+  start: number;
+}
+
 interface Chunk extends Slots {
-  used: { passageId: number; start: number }[];
+  used: Slot[];
   vectors: Float32Array;
 }
 
@@ -45,18 +51,31 @@ async function readChunk(db: Database, table: string, slots: Slots, dimensions: 
   return { ...slots, used, vectors: new Float32Array(buffer, byteOffset, byteLength / 4) };
 }
 
-/** Four sums at once, as each addition would otherwise wait for the last. */
-function dot(query: Float64Array, vectors: Float32Array, start: number): number {
-  let [a, b, c, d] = [0, 0, 0, 0];
-  let at = 0;
-  for (; at + 3 < query.length; at += 4) {
-    a += (query[at] ?? 0) * (vectors[start + at] ?? 0);
-    b += (query[at + 1] ?? 0) * (vectors[start + at + 1] ?? 0);
-    c += (query[at + 2] ?? 0) * (vectors[start + at + 2] ?? 0);
-    d += (query[at + 3] ?? 0) * (vectors[start + at + 3] ?? 0);
+/** Four vectors at a time, as each addition to a single sum would wait for the last. */
+function scan(query: Float64Array, vectors: Float32Array, used: Slot[], best: Best): void {
+  for (let first = 0; first < used.length; first += 4) {
+    const startA = used[first]?.start ?? 0;
+    const startB = used[first + 1]?.start ?? 0;
+    const startC = used[first + 2]?.start ?? 0;
+    const startD = used[first + 3]?.start ?? 0;
+    // Declared one by one: destructuring makes V8 box the sums, which takes three times as long.
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
+    for (let at = 0; at < query.length; at++) {
+      const weight = query[at] ?? 0;
+      a += weight * (vectors[startA + at] ?? 0);
+      b += weight * (vectors[startB + at] ?? 0);
+      c += weight * (vectors[startC + at] ?? 0);
+      d += weight * (vectors[startD + at] ?? 0);
+    }
+    const sums = [a, b, c, d];
+    for (let at = 0; at < sums.length; at++) {
+      const slot = used[first + at];
+      if (slot) best.offer(slot.passageId, sums[at] ?? 0);
+    }
   }
-  for (; at < query.length; at++) a += (query[at] ?? 0) * (vectors[start + at] ?? 0);
-  return a + b + c + d;
 }
 
 /** An exact scan of a vec0 table as a snapshot has it. Undefined if the table is too large to keep in memory. */
@@ -78,8 +97,12 @@ export async function nearestInMemory(
       chunk = await readChunk(snapshot, table, slots, vector.length);
       chunks.set(key, chunk);
     }
-    for (const { passageId, start } of chunk.used)
-      if (!among || among.has(passageId)) best.offer(passageId, dot(query, chunk.vectors, start));
+    scan(
+      query,
+      chunk.vectors,
+      among ? chunk.used.filter(({ passageId }) => among.has(passageId)) : chunk.used,
+      best,
+    );
   }
   return best.ranked();
 }
