@@ -53,12 +53,13 @@ function varints(hex: string): number[] {
   return numbers;
 }
 
-/** How often each passage holds each of the terms. */
-async function readCounts(
-  db: Database,
-  table: string,
-  terms: string[],
-): Promise<Map<string, Map<number, number>>> {
+interface Holders {
+  ids: number[];
+  /** How often each of those passages holds the term. */
+  counts: number[];
+}
+
+async function readHolders(db: Database, table: string, terms: string[]): Promise<Map<string, Holders>> {
   // Even a connection that only reads may have temporary tables.
   const instances = sql.table(`temp.${table}_instances`);
   await sql`create virtual table if not exists ${instances}
@@ -68,9 +69,14 @@ async function readCounts(
     from json_each(${JSON.stringify(terms)})`.execute(db);
   return new Map(
     rows.map(({ term, ids }) => {
-      const counts = new Map<number, number>();
-      for (const id of JSON.parse(ids) as number[]) counts.set(id, (counts.get(id) ?? 0) + 1);
-      return [term, counts];
+      const holders: Holders = { ids: [], counts: [] };
+      // A passage's instances come together.
+      for (const id of JSON.parse(ids) as number[]) {
+        const isNew = id !== holders.ids.at(-1);
+        if (isNew) holders.ids.push(id);
+        holders.counts.push(isNew ? 1 : (holders.counts.pop() ?? 0) + 1);
+      }
+      return [term, holders];
     }),
   );
 }
@@ -101,25 +107,22 @@ export async function readPostings(db: Database, table: string): Promise<Posting
   const keyOf = (term: string) => `${state} ${term}`;
 
   async function readGains(terms: string[]): Promise<Map<string, Gains>> {
-    const counts = await readCounts(db, table, terms);
+    const holders = await readHolders(db, table, terms);
     const known = memory.lengths.get(table);
     // Starting afresh now and then forgets the passages that are gone.
     const lengths = known && known.size <= 2 * size ? known : new Map<number, number>();
     memory.lengths.set(table, lengths);
-    const unknown = [...counts.values()].flatMap((held) => [...held.keys()].filter((id) => !lengths.has(id)));
+    const unknown = [...holders.values()].flatMap(({ ids }) => ids.filter((id) => !lengths.has(id)));
     if (unknown.length > 0) await readLengths(db, table, unknown, lengths);
 
     const read = new Map<string, Gains>();
-    for (const [term, held] of counts) {
-      const idf = Math.max(Math.log((size - held.size + 0.5) / (held.size + 0.5)), LEAST_IDF);
-      const [ids, gains] = [new Float64Array(held.size), new Float64Array(held.size)];
-      let at = 0;
-      for (const [id, count] of held) {
-        const relativeLength = ((lengths.get(id) ?? 0) * size) / totalLength;
-        ids[at] = id;
-        gains[at++] = (idf * count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
-      }
-      read.set(term, { ids, gains });
+    for (const [term, { ids, counts }] of holders) {
+      const idf = Math.max(Math.log((size - ids.length + 0.5) / (ids.length + 0.5)), LEAST_IDF);
+      const gains = counts.map((count, at) => {
+        const relativeLength = ((lengths.get(ids[at] ?? 0) ?? 0) * size) / totalLength;
+        return (idf * count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
+      });
+      read.set(term, { ids: new Float64Array(ids), gains: new Float64Array(gains) });
     }
     return read;
   }
