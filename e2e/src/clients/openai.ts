@@ -15,8 +15,7 @@ const REPLY = `Failed charges are retried five times [1]. The wait doubles after
 
 **Sources**
 
-- [1] Billing runbook · Retries · development/runbooks/billing.md
-- [2] Billing runbook · Retries · development/runbooks/billing.md`;
+- [1][2] Billing runbook · Retries · development/runbooks/billing.md`;
 
 export function openAiClients({ api, model }: Scene) {
   const chat = (key?: string) => openAi(api.url(), key).chat.completions;

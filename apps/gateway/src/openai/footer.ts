@@ -15,8 +15,8 @@ const footerStart = new RegExp(
 );
 const INPUT_CHARACTERS = 2000;
 
-function sourceLine(citation: Citation): string {
-  const { n, kind, collection, document_id, location } = citation;
+function sourceOf(citation: Citation): string {
+  const { kind, collection, document_id, location } = citation;
   const title = titleOf(citation);
   const address = ownAddress(citation);
   const where = [
@@ -25,7 +25,14 @@ function sourceLine(citation: Citation): string {
     kind === 'document' ? `${collection}/${document_id}` : '',
   ];
   const name = address ? asLink(title, address) : asText(title);
-  return `[${n}] ${[name, ...where.filter(Boolean).map(asText)].join(' · ')}`;
+  return [name, ...where.filter(Boolean).map(asText)].join(' · ');
+}
+
+/** Quotes from one place share a line. */
+function sourceLines(citations: Citation[]): string[] {
+  return [...Map.groupBy(citations, sourceOf)].map(
+    ([source, same]) => `${same.map(({ n }) => `[${n}]`).join('')} ${source}`,
+  );
 }
 
 function approvalLines({ run_id, pending }: Run): string[] {
@@ -54,7 +61,7 @@ export function footerOf(run: Run, answer: string): string {
   const section = (name: string, lines: string[]) =>
     lines.length === 0 ? [] : [`**${name}**\n\n${lines.map((line) => `- ${line}`).join('\n')}`];
   const sections = [
-    ...section(label.sources, run.citations.map(sourceLine)),
+    ...section(label.sources, sourceLines(run.citations)),
     ...section(label.note, notes(run)),
     ...section(label.approval, approvalLines(run)),
   ];
