@@ -1,9 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { describeWith, eventually, natsServer, postgresServer, startPostgres } from '@shirabe/testing';
 import { nginxProgram, startNginx } from '@shirabe/testing/nginx';
+import { startWebServices } from '@shirabe/testing/web-services';
 import { feedback } from './clients/feedback.ts';
 import { clientScene, mcpOverHttp, openAi } from './clients/scene.ts';
-import { Api, serverSentEvents } from './harness/api.ts';
+import { ADMIN_KEY, Api, serverSentEvents } from './harness/api.ts';
+import { shirabe } from './harness/process.ts';
 import { paused } from './harness/scripted-model.ts';
 import { QUESTION, RETRIES } from './suite/corpus.ts';
 
@@ -12,12 +14,15 @@ const ANSWER = `${RETRIES} The wait doubles after each attempt [2].`;
 const halfAnswer = () => paused(`${RETRIES} The wait doubles`, ' after each attempt [1].');
 
 function behindNginx() {
-  let postgres, nginx, SHIRABE_DATABASE_URL;
+  let postgres, web, nginx, SHIRABE_DATABASE_URL;
   beforeAll(async () => {
-    postgres = await startPostgres();
+    [postgres, web] = await Promise.all([startPostgres(), startWebServices()]);
     SHIRABE_DATABASE_URL = await postgres.createDatabase();
   });
-  const scene = clientScene('over NATS', () => ({ env: { SHIRABE_DATABASE_URL } }));
+  const scene = clientScene('over NATS', () => ({
+    env: { SHIRABE_DATABASE_URL },
+    config: { tools: { web_search: { provider: 'searxng', url: `${web.url}/searxng` } } },
+  }));
   const { deployment, model } = scene;
   const proxy = new Api(() => nginx.url);
   beforeAll(async () => {
@@ -27,7 +32,7 @@ function behindNginx() {
       READ_TIMEOUT_SECONDS,
     );
   });
-  afterAll(() => Promise.all([nginx.stop(), postgres.stop()]));
+  afterAll(() => Promise.all([nginx.stop(), postgres.stop(), web.close()]));
 
   test('every kind of stream starts at once, and outlasts a silence that the proxy would not', async () => {
     const replies = [];
@@ -91,6 +96,28 @@ function behindNginx() {
     expect(events.at(-1).data).toMatchObject({ status: 'answered', usage: { model_calls: 1 } });
     expect((await mcp.callTool({ name: 'list_collections' })).isError).toBeFalsy();
     await mcp.close();
+  });
+
+  test('a run that waits for approval tells a chat and an MCP host, and the command in the reply carries it on', async () => {
+    model.script = () => 'NO_ANSWER';
+    const question = 'How tall is the tide at Saint-Malo?';
+    const messages = [{ role: 'user' as const, content: question }];
+    const reply = await openAi(nginx.url)
+      .chat.completions.stream({ model: 'shirabe', messages })
+      .finalContent();
+    expect(reply).toMatch(/Approval needed.*web_search.*Saint-Malo/s);
+    const mcp = await mcpOverHttp(nginx.url);
+    expect((await mcp.callTool({ name: 'ask', arguments: { question } })).structuredContent).toMatchObject({
+      status: 'interrupted',
+      pending: { tool: 'web_search' },
+    });
+    await mcp.close();
+    expect(web.queries).toEqual([]);
+
+    const command = /`shirabe (.*?)`/.exec(reply)[1].split(' ');
+    const remote = { SHIRABE_URL: nginx.url, SHIRABE_KEY: ADMIN_KEY };
+    expect(await shirabe([...command, '--approve'], remote)).toMatchObject({ code: 0 });
+    expect(web.queries).toEqual([question]);
   });
 
   describe('feedback, across services and on PostgreSQL', () => feedback(scene));

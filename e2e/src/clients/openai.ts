@@ -150,6 +150,7 @@ export function openAiClients({ api, model }: Scene) {
   });
 
   test.each([
+    [{ messages: [user('<attached_files>\n<file name="a"/>\n</attached_files>\n\nWhat?')] }, /attachment/],
     [{ n: 2 }, /one answer/],
     [{ response_format: { type: 'json_object' } }, /answers in text/],
     [{ tool_choice: 'required' }, /can't call/],

@@ -69,8 +69,7 @@ export async function giveFeedback(reach: Reach, given: NewFeedback, call: Call)
     correction: correction ?? null,
     agent: run.agent,
     status: run.status,
-    // PostgreSQL's text can't hold NUL.
-    question: (standalone ?? run.question).replaceAll('\0', ' '),
+    question: standalone ?? run.question,
     route: JSON.stringify(run.route.collections),
     created_at: new Date().toISOString(),
   };

@@ -22,7 +22,7 @@ function sourceOf(citation: Citation): string {
   const where = [
     headingTrail(title, location).slice(1).join(' › '),
     placeName(location),
-    kind === 'document' ? `${collection}/${document_id}` : '',
+    kind === 'document' ? `${collection}/${document_id}` : 'from the web',
   ];
   const name = address ? asLink(title, address) : asText(title);
   return [name, ...where.filter(Boolean).map(asText)].join(' · ');

@@ -21,7 +21,10 @@ export function taskReply(message: string): string | undefined {
   return JSON.stringify({ [key]: key === 'text' ? '' : [] });
 }
 
-/** Open WebUI puts the text of attached files before the question, inside a prompt. */
+/** Open WebUI puts attached files before the question: as a list, or as their text inside a prompt. */
 export function hasAttachedContext(message: string): boolean {
-  return message.startsWith(TASK) && message.includes('\n<context>\n');
+  return (
+    message.startsWith('<attached_files>\n') ||
+    (message.startsWith(TASK) && message.includes('\n<context>\n'))
+  );
 }

@@ -13,7 +13,6 @@ export const NewFeedback = z
     correction: z
       .string()
       .max(limits.answerCharacters)
-      .refine((text) => !text.includes('\0'), 'must not hold a NUL character')
       .nullish()
       .describe('What the answer should have been.'),
     documents: z
