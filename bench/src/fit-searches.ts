@@ -46,7 +46,9 @@ async function keywordsOf(db: Database, { id, name }: CollectionRow) {
 /** Takes documents out as if they had never been added, with those of the same title: the rest of their article. */
 async function leaveOut(trx: Database, collection: CollectionRow, ids: string[]): Promise<void> {
   const versions = trx.selectFrom('versions').where('versions.collection_id', '=', collection.id);
-  const named = versions.innerJoin('documents', 'documents.key', 'document_key').where('documents.id', 'in', ids);
+  const named = versions
+    .innerJoin('documents', 'documents.key', 'document_key')
+    .where('documents.id', 'in', ids);
   const gone = versions
     .select('versions.id')
     .where((eb) =>
@@ -65,7 +67,11 @@ async function searchIn(db: Database, embedder: Embedder, collection: Collection
   const embedded = { ...state.model, index, vector: await embedder.embedQuery(query) };
   const request = { scope, collection: collection.name, query, embedded, tuning: defaultTuning, k: 8 };
   const { matches, weights } = await search(db, stores, request);
-  const stored = await loadPassages(db, scope, matches.map(({ passage }) => passage.id));
+  const stored = await loadPassages(
+    db,
+    scope,
+    matches.map(({ passage }) => passage.id),
+  );
   const frequencies = await (await keywordsOf(db, collection)).frequencies(terms(query));
   const { passages } = await db
     .selectFrom('passages')
@@ -109,7 +115,8 @@ export async function* searchSets(
       const hasAnswer = query.answerable && query.relevant.length > 0;
       yield await searched(hasAnswer ? 'own' : 'unanswerable', db);
       if (!hasAnswer) continue;
-      if (at % 3 === 0 && others.length > 0) yield await searched('elsewhere', db, others[at % others.length]);
+      if (at % 3 === 0 && others.length > 0)
+        yield await searched('elsewhere', db, others[at % others.length]);
       const trx = await db.startTransaction().execute();
       try {
         await leaveOut(trx, own, query.relevant);

@@ -4,7 +4,9 @@ import { readLines } from './sets.ts';
 const [corpusFile, translatedFile, folder, size = '300'] = process.argv.slice(2);
 if (!corpusFile || !translatedFile || !folder || !(Number(size) > 0)) {
   console.error('Usage: node bench/src/languages.ts CORPUS.jsonl TRANSLATED.jsonl FOLDER [DOCUMENTS]');
-  console.error('Writes a set of the translated questions, their relevant documents and a seeded sample of the rest.');
+  console.error(
+    'Writes a set of the translated questions, their relevant documents and a seeded sample of the rest.',
+  );
   process.exit(2);
 }
 

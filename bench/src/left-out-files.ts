@@ -11,16 +11,27 @@ export const SetQuery = Query.loose();
 /** In an order that only the seed and the keys decide. */
 export function shuffled<Item>(items: Item[], keyOf: (item: Item) => string, seed: string): Item[] {
   return items
-    .map((item) => ({ item, lot: createHash('sha256').update(`${seed}\n${keyOf(item)}`).digest('hex') }))
+    .map((item) => ({
+      item,
+      lot: createHash('sha256')
+        .update(`${seed}\n${keyOf(item)}`)
+        .digest('hex'),
+    }))
     .sort((a, b) => a.lot.localeCompare(b.lot))
     .map(({ item }) => item);
 }
 
-export async function writeSet(folder: string, corpus: object[], queries: z.infer<typeof SetQuery>[]): Promise<void> {
+export async function writeSet(
+  folder: string,
+  corpus: object[],
+  queries: z.infer<typeof SetQuery>[],
+): Promise<void> {
   const lines = (rows: object[]) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
   await mkdir(folder, { recursive: true });
   await writeFile(join(folder, 'corpus.jsonl'), lines(corpus));
   await writeFile(join(folder, 'queries.jsonl'), lines(queries));
   const unanswerable = queries.filter(({ answerable }) => !answerable).length;
-  console.log(`${folder}: ${corpus.length} documents, ${queries.length} questions, ${unanswerable} unanswerable`);
+  console.log(
+    `${folder}: ${corpus.length} documents, ${queries.length} questions, ${unanswerable} unanswerable`,
+  );
 }

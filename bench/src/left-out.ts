@@ -9,7 +9,9 @@ const LONGEST_ANSWER = 200;
 const [source, folder, seed = '1'] = process.argv.slice(2);
 if (!source || !folder) {
   console.error('Usage: node bench/src/left-out.ts SOURCE FOLDER [SEED]');
-  console.error('Writes a copy of a set in which some questions have lost their documents, and so have no answer.');
+  console.error(
+    'Writes a copy of a set in which some questions have lost their documents, and so have no answer.',
+  );
   process.exit(2);
 }
 

@@ -91,13 +91,39 @@ export function answers(api: Api) {
       ['What is our parental leave policy?', "The documents don't say."],
       ['What is the refund policy for a cancelled subscription?', "The documents don't say."],
       ['Why does the payment provider give ERR_CONN_99?', "The documents don't say."],
-      ['育児休暇の申請方法を教えてください。', '文書には記載が見つかりませんでした。'],
     ])('gets an abstention when no document answers: %s', async (question, answer) => {
       expect(await api.ask(question)).toMatchObject({
         status: 'abstained',
         answer,
         citations: [],
         grade: null,
+      });
+    });
+
+    test('gets an abstention in Japanese', async () => {
+      const run = await api.ask('育児休暇の申請方法を教えてください。');
+      expect(run).toMatchObject({ status: 'abstained', citations: [] });
+      expect(run.answer).toMatch(/^文書には記載が見つかりませんでした。/);
+    });
+
+    test('is told that the language is the obstacle, judged by the documents in its scope alone', async () => {
+      await api.add('development', [
+        { id: 'ja', text: '経費の精算は毎月二十日に締め切る。', metadata: { office: 'tokyo' } },
+      ]);
+      const question = 'When are expense claims due?';
+      const degraded = [{ component: 'embedding_model', code: 'unsupported_language' }];
+      expect(await api.ask(question, { filter: { metadata: { office: 'tokyo' } } })).toMatchObject({
+        status: 'abstained',
+        answer: expect.stringMatching(/^The documents in development are in Japanese/),
+        degraded,
+      });
+      expect(await api.ask('熱暴走を止めた材料は何ですか？', { collections: ['research'] })).toMatchObject({
+        answer: expect.stringMatching(/^research の文書は英語で書かれて/),
+        degraded,
+      });
+      expect(await api.ask(question, { filter: { metadata: { team: 'platform' } } })).toMatchObject({
+        answer: "The documents don't say.",
+        degraded: [],
       });
     });
 

@@ -23,6 +23,22 @@ function evidenceModel(bias: number, coverage: number, similarity: number, match
     .prefault({});
 }
 
+/** The same once a search has shown how the passage stands among the others. `alone` weighs the log-odds above. */
+function standingModel(
+  ...[bias, alone, lead, linked, title, missingNames]: [number, number, number, number, number, number]
+) {
+  return z
+    .strictObject({
+      bias: z.number().default(bias),
+      alone: z.number().default(alone),
+      lead: z.number().default(lead),
+      linked: z.number().default(linked),
+      title: z.number().default(title),
+      missing_names: z.number().default(missingNames),
+    })
+    .prefault({});
+}
+
 /** Every weight, threshold and prompt that can be learned. A run pins one value and passes it in its requests. */
 export const Tuning = z.strictObject({
   retrieval: z
@@ -41,12 +57,32 @@ export const Tuning = z.strictObject({
           hop: weight.default(0.5),
         })
         .prefault({}),
+      /** With a reranking model: it reads the best `passages` if the first leads by at most `margin`, and each logit adds `weight`. */
+      reranking: z
+        .strictObject({
+          passages: z.int().min(2).max(50).default(8),
+          margin: weight.default(0.3),
+          weight: weight.default(0.1),
+        })
+        .prefault({}),
     })
     .prefault({}),
   evidence: z
     .strictObject({
       hybrid: evidenceModel(-6.5, 6.8, 6.5, 0),
       keywords: evidenceModel(-6.3, 9.1, 0, 1.2),
+      /** For a passage in another language than the question, which only a multilingual model can weigh. */
+      across: evidenceModel(-4, 4, 9, 0),
+      standing: z
+        .strictObject({
+          hybrid: standingModel(-2.8, 0.18, 3.5, 1.5, 0.6, -1.7),
+          keywords: standingModel(-3.5, 0.8, 2, 0.9, 3.2, -3.1),
+          across: standingModel(0, 1, 0, 0, 0, 0),
+        })
+        .prefault({}),
+      /** The most log-odds that its standing can cost a passage, and can gain it. */
+      most_doubt: weight.default(4),
+      most_credit: weight.default(2.5),
       /** Log-odds for a passage that holds an identifier which a short question names, and for one that holds none. */
       same_identifier: z.number().default(2),
       other_identifier: z.number().default(-5),
@@ -68,6 +104,35 @@ export const Tuning = z.strictObject({
       max_rewrites: z.int().min(0).max(4).default(2),
       max_regenerations: z.int().min(0).max(4).default(1),
       passages: z.int().min(1).max(20).default(6),
+    })
+    .prefault({}),
+  quoting: z
+    .strictObject({
+      /** The log-odds that each signal adds to a sentence's holding the answer. */
+      weights: z
+        .strictObject({
+          own: z.number().default(2.6),
+          repeated: z.number().default(1.7),
+          given: z.number().default(0.6),
+          before: z.number().default(1.75),
+          continues: z.number().default(1.1),
+          distinct: z.number().default(2.15),
+          named: z.number().default(0.1),
+          phrase: z.number().default(1.1),
+          number: z.number().default(1.25),
+          name: z.number().default(0.8),
+          length: z.number().default(0.45),
+          evidence: z.number().default(0.45),
+          rank: z.number().default(1.8),
+          hop: z.number().default(0.7),
+          opening: z.number().default(0.4),
+          remedy: z.number().default(2.5),
+          definition: z.number().default(1),
+          meaning: z.number().default(12),
+        })
+        .prefault({}),
+      /** Another sentence is quoted too if it is within `sure` of the best, plus `doubtful` for all of the question that the best lacks. */
+      margin: z.strictObject({ sure: weight.default(1.5), doubtful: weight.default(6) }).prefault({}),
     })
     .prefault({}),
   grading: z.strictObject({ supported_at: share.default(0.6), unsure_at: share.default(0.4) }).prefault({}),

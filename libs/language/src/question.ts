@@ -21,3 +21,10 @@ export function contentWords(question: string): string[] {
   const words = (withoutAsking(question).match(word) ?? []).map((written) => written.replace(/\.$/, ''));
   return [...new Set(words.filter((written) => keywords(written).length > 0))];
 }
+
+const name = /(?<=\S\s{1,4}["“(]?)\p{Lu}[\p{L}\d]*|\d+|[\p{sc=Katakana}ー]{3,}/gu;
+
+/** The keywords of the names, numbers and loanwords in a text. Unlike other words, they have no synonyms. */
+export function nameKeywords(text: string): string[] {
+  return [...new Set(keywords(text.match(name)?.join(' ') ?? ''))];
+}

@@ -1,14 +1,8 @@
 import type { Database, DatabaseAddress } from '@shirabe/database';
-import type { Embedder, Embedders } from '@shirabe/models';
+import type { Embedder, Embedders, Reranker } from '@shirabe/models';
 import type { Log } from '@shirabe/telemetry';
 import type { VectorSettings, VectorStores } from './indexes/stores.ts';
 import type { Parser } from './ingestion/parser.ts';
-
-/** A cross-encoder. The `reranking` setting picks it. */
-export interface Reranker {
-  /** For each text, the log-odds that it answers the query. Throws, naming the cause, while the model can't be had. */
-  score(query: string, texts: string[]): Promise<number[]>;
-}
 
 /** The search worker opens the database for itself, by its address. */
 export interface RagOptions extends DatabaseAddress {

@@ -4,6 +4,7 @@ import { keywords } from '@shirabe/language';
 interface Weighed {
   id: number;
   evidence: number;
+  alone?: number;
   matched: string[];
 }
 
@@ -26,13 +27,15 @@ export interface Assessment<M extends Weighed> {
 const JUDGED = 3;
 
 /** Drops a passage that adds no keyword to a better one. A changed number or version is a new keyword, so it stays. */
-export function withoutNearDuplicates(matches: Match[]): Match[] {
-  const sets = matches.map(({ passage }) => new Set(keywords(passage.text)));
-  const repeats = (set: Set<string>, earlier: Set<string>) =>
-    set.size >= 0.9 * earlier.size && set.isSubsetOf(earlier);
-  return matches.filter(
-    (_, at) => !sets.slice(0, at).some((earlier) => repeats(sets[at] ?? earlier, earlier)),
-  );
+export function withoutNearDuplicates(matches: Match[], most = matches.length): Match[] {
+  const kept = new Map<Match, Set<string>>();
+  for (const match of matches) {
+    if (kept.size >= most) break;
+    const set = new Set(keywords(match.passage.text));
+    if (!kept.values().some((earlier) => set.size >= 0.9 * earlier.size && set.isSubsetOf(earlier)))
+      kept.set(match, set);
+  }
+  return [...kept.keys()];
 }
 
 /** Whether a passage holds a real part of a question's keywords that the best passage lacks. */
@@ -52,12 +55,30 @@ export function answeringFollowUp<M extends Weighed>(result: Ranking<M>, carried
   return { ...result, matches: result.matches.filter(holdsOwn) };
 }
 
-/** Do these passages answer the query? One may, or two from different collections that hold all of it between them. */
-export function assessResults<M extends Weighed>(results: Ranking<M>[], tuning: Tuning): Assessment<M> {
+function atBest({ evidence, alone = 0 }: Pick<Weighed, 'evidence' | 'alone'>): number {
+  return Math.max(evidence, alone);
+}
+
+/** The passages that are not far behind the best. The first few may be a second hop, which shares few words with the question. */
+export function worthReading<M extends Pick<Weighed, 'evidence' | 'alone'>>(matches: M[]): M[] {
+  const best = Math.max(...matches.slice(0, JUDGED).map(atBest));
+  return matches.filter((match, rank) => atBest(match) >= best / (rank < JUDGED ? 30 : 10));
+}
+
+/**
+ * Do these passages answer the query? One may, or two from different collections that hold all of it between them.
+ * A chat model can itself say that they don't, so with one they have the benefit of the doubt.
+ */
+export function assessResults<M extends Weighed>(
+  results: Ranking<M>[],
+  tuning: Tuning,
+  hasChat = false,
+): Assessment<M> {
   const ranked = results
     .map((result) => {
-      const [top] = result.matches.slice(0, JUDGED).sort((a, b) => b.evidence - a.evidence);
-      const evidence = top?.evidence ?? 0;
+      const evidenceOf = (match: M) => (hasChat ? atBest(match) : match.evidence);
+      const [top] = result.matches.slice(0, JUDGED).sort((a, b) => evidenceOf(b) - evidenceOf(a));
+      const evidence = top ? evidenceOf(top) : 0;
       const passes =
         evidence >= (tuning.collections[result.collection]?.answer_at ?? tuning.evidence.answer_at);
       return { ...result, evidence, passes, matched: top?.matched ?? [] };
@@ -76,7 +97,7 @@ export function assessResults<M extends Weighed>(results: Ranking<M>[], tuning: 
   const answerable = isSpanned || ranked.some(({ passes }) => passes);
   const useful = ranked
     .filter((result) => answerable && (result === best || result.passes || partners.includes(result)))
-    .map(({ matches, evidence }) => matches.filter((match) => match.evidence >= evidence / 10));
+    .map(({ matches }) => worthReading(matches));
   return { answerable, evidence: best.evidence, ranking: ranked.map(({ collection }) => collection), useful };
 }
 

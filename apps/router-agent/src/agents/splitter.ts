@@ -1,5 +1,5 @@
 import { contentWords } from '@shirabe/language';
-import { refersBack } from './contextualizer.ts';
+import { refersBack } from './follow-ups.ts';
 
 const ASKING = 'what|how|why|when|where|which|who';
 const seam = new RegExp(

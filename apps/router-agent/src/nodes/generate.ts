@@ -1,23 +1,36 @@
+import { quoteOnward } from '../agents/continuer.ts';
+import { withMeanings } from '../agents/quotable.ts';
 import { quoteSentences } from '../agents/quoter.ts';
 import { fitPassages, writeAnswer } from '../agents/writer.ts';
-import type { AnswerState, AnswerUpdate, DraftSentence } from '../state/answer-state.ts';
+import type { AnswerState, AnswerUpdate, DraftSentence, Query } from '../state/answer-state.ts';
 import { checkDraft, maySend, sendDraft, uncitedQueries, type Passages } from './drafts.ts';
 import type { Node, NodeContext } from './node.ts';
 
-function quote(state: AnswerState, passages: Passages, { transcript }: NodeContext): DraftSentence[] {
-  const asked = uncitedQueries(state, passages, transcript).map(({ text, results = [] }) => ({
-    text,
-    passages: results.flatMap(({ weights, matches }) =>
-      matches.flatMap(({ id, evidence }, rank) => {
-        const place = passages.findIndex((passage) => passage?.id === id);
-        const passage = passages[place];
-        return passage
-          ? [{ place, text: passage.text, context: passage.context, evidence, rank, weights }]
-          : [];
-      }),
-    ),
-  }));
-  const quotes = quoteSentences(asked, state.carried);
+async function quotable({ text, results = [] }: Query, passages: Passages, { library }: NodeContext) {
+  const lists = results.map(({ collection, weights, matches }) => {
+    const found = matches.flatMap(({ id, evidence }, rank) => {
+      const place = passages.findIndex((passage) => passage?.id === id);
+      const passage = passages[place];
+      return passage
+        ? [{ place, text: passage.text, context: passage.context, evidence, rank, weights }]
+        : [];
+    });
+    return withMeanings(text, found, (texts) => library.compare(collection, text, texts));
+  });
+  return { text, passages: (await Promise.all(lists)).flat() };
+}
+
+async function quote(state: AnswerState, passages: Passages, context: NodeContext): Promise<DraftSentence[]> {
+  const { transcript, tuning, history } = context;
+  const asked = await Promise.all(
+    uncitedQueries(state, passages, transcript).map((query) => quotable(query, passages, context)),
+  );
+  const quotes =
+    quoteOnward(
+      state.question,
+      history.turns,
+      asked.flatMap((part) => part.passages),
+    ) ?? quoteSentences(asked, state.carried, tuning.quoting);
   transcript.read(quotes.flatMap(({ place }) => passages[place]?.source ?? []));
   return quotes.map(({ text, gap, place, span }) => ({ text, gap, cites: [place], span }));
 }
@@ -74,7 +87,7 @@ export const generate: Node = async (state, context) => {
   const written = state.quotesOnly ? undefined : await write(state, passages, context);
   if (written) return written;
 
-  const draft = quote(state, passages, context);
+  const draft = await quote(state, passages, context);
   await context.transcript.step('generate', 'Quoting the sentences that answer');
   return { draft, quotesOnly: true };
 };

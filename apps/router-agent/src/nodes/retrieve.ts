@@ -12,9 +12,9 @@ async function lookUp(query: Query, { library, tuning }: NodeContext): Promise<Q
   const results = found.map(({ collection, service, weights, matches }): Result => ({
     collection,
     weights,
-    matches: withoutNearDuplicates(matches)
-      .slice(0, tuning.answer.passages)
-      .map(({ passage, evidence, matched }) => ({ id: passage.id, service, evidence, matched })),
+    matches: withoutNearDuplicates(matches, tuning.answer.passages).map(
+      ({ passage, evidence, alone, matched }) => ({ id: passage.id, service, evidence, alone, matched }),
+    ),
   }));
   return { ...query, results };
 }

@@ -115,6 +115,21 @@ export class Library {
     }));
   }
 
+  languages(query: string): ReturnType<RagApi['languages']> {
+    const { collections, filter } = this.options;
+    return this.#askEach(collections, (rag, rows, call) =>
+      rag.languages({ query, filter, collections: rows.map(({ name }) => name) }, call),
+    );
+  }
+
+  /** How near each text is to the query, by a collection's embedding model. Empty if that can't be had. */
+  compare(collection: string, query: string, texts: string[]): Promise<number[]> {
+    return this.#askEach(
+      this.options.collections.filter(({ name }) => name === collection),
+      (rag, _, call) => rag.compare({ collection, query, texts }, call),
+    );
+  }
+
   spell(words: string[]): ReturnType<RagApi['spell']> {
     return this.#askEach(this.options.collections, (rag, rows, call) =>
       rag.spell({ words, collections: rows.map(({ name }) => name) }, call),

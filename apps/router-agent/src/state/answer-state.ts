@@ -25,7 +25,7 @@ export interface PassageRef {
 export interface Result {
   collection: string;
   weights: KeywordWeights;
-  matches: (PassageRef & { evidence: number; matched: string[] })[];
+  matches: (PassageRef & { evidence: number; alone?: number; matched: string[] })[];
 }
 
 /** A sentence that has been written or picked, and not sent yet. */

@@ -23,6 +23,8 @@ export const Match = z.object({
   fused: z.number(),
   /** The calibrated chance that the passage answers the query. */
   evidence: z.number(),
+  /** The same from the passage alone, without how it stands among the others. An older replica sends none. */
+  alone: z.number().optional(),
   /** The query's keywords that the passage holds. */
   matched: z.array(z.string()),
   /** What `evidence` was computed from. */
@@ -107,6 +109,16 @@ export const ragMessages = {
         })
         .optional(),
     }),
+  ),
+  /** For each collection with documents for the caller, the share that are in a language which the query can't reach. */
+  languages: message(
+    lookup.omit({ tuning: true }).extend({ collections: z.array(z.string()) }),
+    z.array(z.object({ collection: z.string(), beyond_reach: z.number() })),
+  ),
+  /** How near each text is to the query, by the collection's embedding model. Empty unless that is multilingual. */
+  compare: message(
+    inCollection.extend({ query: z.string(), texts: z.array(z.string()) }),
+    z.array(z.number()),
   ),
   /** Those of the passages that are still current and that the caller may read. */
   passages: message(z.object({ ids: z.array(z.int()) }), z.array(Passage)),

@@ -15,6 +15,22 @@ export interface Scored {
   overlap: Overlap;
 }
 
+/** Returns what tells how surely a query names a title, from 0 to 1. */
+export function titleNamedBy({
+  query,
+  weights,
+}: {
+  query: string;
+  weights: KeywordWeights;
+}): (title: string) => number {
+  const isAskedFor = mentionsIn(query);
+  return (title) => {
+    if (!isAskedFor(title)) return 0;
+    const held = new Set(terms(bareTitle(title)));
+    return Math.min(1, weightOf(weights, (keyword) => held.has(keyword)) / SUBJECT_SHARE);
+  };
+}
+
 /**
  * Raises the fused scores by what an index can't see: the query's words in one sentence and in their order,
  * a title that the query names, and a title that one of the best passages names, which is a question's second hop.
@@ -24,12 +40,7 @@ export function rescore<One extends Scored>(
   { query, weights }: { query: string; weights: KeywordWeights },
   bonus: Tuning['retrieval']['bonus'],
 ): One[] {
-  const isAskedFor = mentionsIn(query);
-  const named = (title: string) => {
-    if (!isAskedFor(title)) return 0;
-    const held = new Set(terms(bareTitle(title)));
-    return Math.min(1, weightOf(weights, (keyword) => held.has(keyword)) / SUBJECT_SHARE);
-  };
+  const named = titleNamedBy({ query, weights });
   const bestFirst = (a: One, b: One) => b.fused - a.fused;
 
   const read = fused
@@ -50,7 +61,7 @@ export function rescore<One extends Scored>(
     const { title } = one.passage;
     const from = leads
       .slice(0, at)
-      .find(({ lead, mentions }) => lead.passage.title !== title && mentions(title) && !isAskedFor(title));
+      .find(({ lead, mentions }) => lead.passage.title !== title && mentions(title) && named(title) === 0);
     // The sort is stable, so a passage never passes the one that led to it.
     return from ? { ...one, fused: Math.min(from.lead.fused, one.fused + bonus.hop) } : one;
   });

@@ -18,7 +18,7 @@ import { nearestInScope } from '../indexes/in-scope.ts';
 import type { IndexKind, IndexRecord } from '../indexes/records.ts';
 import { IN_DATABASE, openKeywordIndex, type VectorStores } from '../indexes/stores.ts';
 import { cosine, toVector } from '../indexes/vector-store.ts';
-import { weighEvidence } from './evidence.ts';
+import { evidenceAlone, weighEvidence, type Read } from './evidence.ts';
 import { fuse } from './fusion.ts';
 import { overlapWith } from './overlap.ts';
 import { loadPassages } from './passages.ts';
@@ -65,15 +65,11 @@ async function byKeyword(db: Database, { scope, query, added }: Lookup & { added
   const { whole, wanted } = await chooseKeywords(db, scope.collectionId);
   const degraded = whole ? [] : await whileFilling(db, scope, 'keyword');
   const record = whole ?? wanted;
-  if (!record) return { weights: [], candidates: [], degraded };
-  const { size } = await db
-    .selectFrom('passages')
-    .select((eb) => eb.fn.countAll<number>().as('size'))
-    .where('collection_id', '=', scope.collectionId)
-    .executeTakeFirstOrThrow();
+  if (!record) return { weights: [], size: 0, candidates: [], degraded };
   const index = openKeywordIndex(db, record.id);
-  const { terms, weights } = await weighQuery(index, size, query, added);
-  return { weights, candidates: await index.search(terms, scope, k), degraded };
+  const size = await index.size();
+  const { terms, weights } = await weighQuery(index, size, query, added, scope);
+  return { weights, size, candidates: await index.search(terms, scope, k), degraded };
 }
 
 async function byVector(
@@ -101,31 +97,29 @@ async function byVector(
   }
 }
 
-async function withEvidence(
+async function readCandidates(
   db: Database,
-  lookup: Lookup,
+  { scope, query, embedded }: Lookup,
   candidates: Candidate[],
   weights: Found['weights'],
-): Promise<Match[]> {
-  const { scope, query, embedded, tuning } = lookup;
+): Promise<(Read & Pick<Match, 'passage'>)[]> {
   const scores = new Map(candidates.map(({ passage_id, score }) => [passage_id, score]));
   const stored = await loadPassages(db, scope, [...scores.keys()], embedded?.index?.made_by);
-  const readsQuery = embedded?.languages.includes(languageOf(query));
+  const asked = languageOf(query);
   const overlapOf = overlapWith(query, weights);
-  const read = stored.map(({ passage, searchText, vector }) => {
+  return stored.map(({ passage, searchText, vector }) => {
+    const language = languageOf(passage.text);
     // A model finds all text of a language that it lacks alike, so its similarity is then no evidence.
     const isReadable =
-      embedded && vector && readsQuery && embedded.languages.includes(languageOf(passage.text));
-    const similarity = isReadable ? similarityTo(embedded, toVector(vector)) : null;
-    return { passage, fused: scores.get(passage.id) ?? 0, overlap: overlapOf(searchText), similarity };
-  });
-  return rescore(read, { query, weights }, tuning.retrieval.bonus).map(
-    ({ passage, fused, overlap, similarity }) => ({
+      embedded && vector && [asked, language].every((one) => embedded.languages.includes(one));
+    return {
       passage,
-      fused,
-      ...weighEvidence(overlap, weights, similarity, tuning.evidence),
-    }),
-  );
+      fused: scores.get(passage.id) ?? 0,
+      overlap: overlapOf(searchText),
+      similarity: isReadable ? similarityTo(embedded, toVector(vector)) : null,
+      isForeign: language !== asked,
+    };
+  });
 }
 
 function vectorWeight({ collection, query, embedded, tuning }: Lookup): number {
@@ -144,14 +138,29 @@ export async function search(db: Database, stores: VectorStores, request: Search
     vectors.candidates.length > 0 ? vectorWeight(request) : 0,
     wanted,
   );
-  const matches = await withEvidence(db, request, fused.slice(0, Math.max(k, RESCORED)), keywords.weights);
+  const { weights } = keywords;
+  // Lists that were not cut show that the caller's scope is small, however large the collection is.
+  const passages = fused.length < wanted && vectors.candidates.length > 0 ? fused.length : keywords.size;
+  const asked = { query: request.query, weights, passages };
+  const toRead = Math.max(k, RESCORED);
+  const read = await readCandidates(db, request, fused.slice(0, toRead), weights);
+  const ranked = rescore(read, asked, tuning.retrieval.bonus);
   const rescored = () => [
-    ...matches.map(({ passage, fused: score }) => ({ passage_id: passage.id, score })),
-    ...fused.slice(Math.max(k, RESCORED)),
+    ...ranked.map(({ passage, fused: score }) => ({ passage_id: passage.id, score })),
+    ...fused.slice(toRead),
   ];
   return {
-    matches: matches.slice(0, k),
-    weights: keywords.weights,
+    matches: weighEvidence(ranked, asked, tuning.evidence)
+      .slice(0, k)
+      .map(({ passage, fused, evidence, alone, overlap: { matched, coverage }, similarity }) => ({
+        passage,
+        fused,
+        evidence,
+        alone,
+        matched,
+        signals: { coverage, similarity },
+      })),
+    weights,
     degraded: [...keywords.degraded, ...vectors.degraded],
     stages: explain
       ? { keywords: keywords.candidates, vectors: vectors.candidates, fused: rescored() }
@@ -161,16 +170,24 @@ export async function search(db: Database, stores: VectorStores, request: Search
 
 const PROBED_PASSAGES = 5;
 
-/** A cheap look: the evidence of the best few passages by keyword, with no scan of the vectors. */
-export async function probe(db: Database, lookup: Lookup): Promise<Omit<Probe, 'description'>> {
+/** A cheap look: the evidence of the best few passages by keyword. Only a multilingual model's vectors are scanned, as keywords don't cross languages. */
+export async function probe(
+  db: Database,
+  lookup: Lookup,
+  stores?: VectorStores,
+): Promise<Omit<Probe, 'description'>> {
   const { candidates, weights } = await byKeyword(db, lookup, PROBED_PASSAGES);
-  const [best] = (await withEvidence(db, lookup, candidates, weights)).sort(
-    (a, b) => b.evidence - a.evidence,
-  );
+  const isMultilingual = (lookup.embedded?.languages.length ?? 0) > 1;
+  const nearest =
+    isMultilingual && stores ? (await byVector(db, stores, lookup, PROBED_PASSAGES)).candidates : [];
+  const read = await readCandidates(db, lookup, [...candidates, ...nearest], weights);
+  const [best] = read
+    .map((one) => ({ ...one, evidence: evidenceAlone(one, weights, lookup.tuning.evidence) }))
+    .sort((a, b) => b.evidence - a.evidence);
   return {
     collection: lookup.collection,
     has_documents: best !== undefined || (await hasPassages(db, lookup.scope)),
     evidence: best?.evidence ?? 0,
-    matched: best?.matched ?? [],
+    matched: best?.overlap.matched ?? [],
   };
 }
