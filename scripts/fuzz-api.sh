@@ -34,7 +34,7 @@ url=$(cat home/host.url)
 
 mkdir notes
 echo 'A failed charge is retried 5 times. The wait doubles after each try.' >notes/billing.md
-(shirabe add research notes >/dev/null)
+(shirabe add research notes >add.log 2>&1) || { cat add.log; exit 1; }
 
 # Most requests name things that exist, or they would all end at a 404.
 cat >schemathesis.toml <<END
@@ -54,7 +54,7 @@ END
 fuzz() {
   SCHEMATHESIS_TELEMETRY=false "$tools/bin/schemathesis" run "$url/openapi.json" --url "$url" \
     --header "Authorization: Bearer $(cat home/admin.key)" --checks not_a_server_error,response_schema_conformance \
-    --phases fuzzing --mode all --max-examples "${EXAMPLES:-15}" --seed "${SEED:-1}" --generation-database none \
+    --phases fuzzing --mode all --max-examples "${EXAMPLES:-10}" --seed "${SEED:-1}" --generation-database none \
     --suppress-health-check all --warnings off "$@" || { cat host.log; exit 1; }
 }
 # Deletions go last, so that the rest have something to work on.

@@ -52,7 +52,7 @@ export function keys(deployment: Deployment, held: (test: () => Promise<void>) =
       await caller.expect(403, 'PUT', '/v1/collections/wiki/sources/a', { ref: '/a' });
       await caller.expect(403, 'DELETE', documentPath('wiki', 'a'));
     }
-    await api.expect(200, 'PATCH', '/v1/collections/wiki', { writers: [] });
+    await deployment.command('collections', 'wiki', '--writers', '');
     await writer.expect(204, 'DELETE', documentPath('wiki', 'a'));
   });
 

@@ -11,7 +11,7 @@ const DOCUMENTS = '/v1/collections/research/documents';
 
 export function refusals(api: Api) {
   describe('the gateway', () => {
-    test('describes every route, and each one under /v1 needs the key', async () => {
+    test('describes every route, and each one under /v1 and /mcp needs a key', async () => {
       const document = await (await fetch(`${api.url()}/openapi.json`)).json();
       const routes = Object.entries(document.paths).flatMap(([path, methods]) =>
         Object.keys(methods).map((method) => [method.toUpperCase(), path]),
@@ -33,8 +33,9 @@ export function refusals(api: Api) {
         const response = await api.fetch(method, path.replace(/\{\w+\}/g, 'x'), undefined, {
           headers: { authorization: 'Bearer wrong' },
         });
-        if (path.startsWith('/v1')) await expectProblem(response, 401, 'unauthorized', /key/);
-        else expect(response.status).toBe(200);
+        if (/^\/v1\/(models|chat)/.test(path)) expect(response.status).toBe(401);
+        else if (/^\/(v1|mcp)/.test(path)) await expectProblem(response, 401, 'unauthorized', /key/);
+        else expect(response.status).toBe(path.startsWith('/shared') ? 404 : 200);
       }
       expect(await (await fetch(`${api.url()}/docs`)).text()).toContain('Shirabe API');
     });

@@ -5,29 +5,65 @@ import {
   pageOf,
   ShirabeError,
   SourceSummary,
+  type CollectionPatch,
   type Page,
 } from '@shirabe/contracts';
 import { Option } from 'commander';
 import { path, withClient, type Client } from '../client/client.ts';
 import { waitForJobs } from '../client/jobs.ts';
 import { count, indented, oneLine, print, printJson, styled } from '../output/terminal.ts';
-import { JSON_OPTION, type Register } from './command.ts';
+import { JSON_OPTION, names, type Register } from './command.ts';
+
+interface CollectionOptions {
+  groups?: string[];
+  writers?: string[];
+  json?: boolean;
+}
+
+function namesOrNone(value: string, earlier?: string[]): string[] {
+  return value === '' ? [] : names(value, earlier);
+}
+
+async function fetchCollections(
+  client: Client,
+  name: string | undefined,
+  patch: CollectionPatch,
+): Promise<Collection[]> {
+  const isChange = Object.keys(patch).length > 0;
+  if (name !== undefined) {
+    const route = path`/v1/collections/${name}`;
+    return [
+      await (isChange
+        ? client.json(Collection, 'PATCH', route, patch)
+        : client.json(Collection, 'GET', route)),
+    ];
+  }
+  if (isChange) throw new ShirabeError('invalid_request', 'Name the collection to change.');
+  return client.all(Collection, '/v1/collections');
+}
 
 export const collections: Register = (program, { settings, signal }) => {
   program
     .command('collections')
-    .description('list the collections')
+    .description('list the collections, or set who may read and write one')
+    .argument('[name]')
+    .option('--groups <names>', "the groups that may read it; '' for everyone", namesOrNone)
+    .option(
+      '--writers <names>',
+      "the groups and subjects that may write to it; '' for every writer",
+      namesOrNone,
+    )
     .option(...JSON_OPTION)
-    .action(async ({ json }: { json?: boolean }) => {
-      const items = await withClient(settings(), signal, (client) =>
-        client.all(Collection, '/v1/collections'),
-      );
+    .action(async (named: string | undefined, { json, ...patch }: CollectionOptions) => {
+      const items = await withClient(settings(), signal, (client) => fetchCollections(client, named, patch));
       if (json) printJson({ items, next_cursor: null });
-      for (const { name, service, documents, passages, description } of json ? [] : items) {
+      for (const { name, service, documents, passages, description, groups, writers } of json ? [] : items) {
         print(
           `${styled('bold', name)}  ${count(documents, 'document')}, ${count(passages, 'passage')}, on ${service}`,
         );
         if (description) print(indented('  ', oneLine(description, 200)));
+        if (groups.length > 0) print(indented('  Read by ', groups.join(', ')));
+        if (writers.length > 0) print(indented('  Written by ', writers.join(', ')));
       }
     });
 };
@@ -78,11 +114,11 @@ export const sources: Register = (program, { settings, signal }) => {
     .option(...JSON_OPTION)
     .action((named: string | undefined, { json }: { json?: boolean }) =>
       withClient(settings(), signal, async (client) => {
-        const names = named
+        const chosen = named
           ? [named]
           : (await client.all(Collection, '/v1/collections')).map(({ name }) => name);
         const items: (SourceSummary & { collection: string })[] = [];
-        for (const collection of names)
+        for (const collection of chosen)
           for (const source of await client.all(SourceSummary, path`/v1/collections/${collection}/sources`))
             items.push({ collection, ...source });
         if (json) printJson({ items, next_cursor: null });
