@@ -1,6 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { extname } from 'node:path';
-import type { Reply, Task } from './parser.worker.ts';
+import type { ParseRequest, Reply, Task } from './parser.worker.ts';
 
 export interface ParserBounds {
   parseSeconds: number;
@@ -28,6 +28,7 @@ export class ParserProcess {
   readonly #child: ChildProcess;
   readonly #ended: Promise<ParserDied>;
   readonly #seconds: number;
+  readonly #tokenizers = new Set<string>();
   #isLate = false;
 
   constructor({ parseSeconds, parserMemoryBytes }: ParserBounds) {
@@ -57,6 +58,16 @@ export class ParserProcess {
 
   get isAlive(): boolean {
     return this.#child.connected && !this.#child.killed;
+  }
+
+  /** Has the window's tokeniser loaded, which for a large one takes seconds that are no document's fault. */
+  async load(window: ParseRequest['window'], signal: AbortSignal): Promise<void> {
+    if (!window.tokenizer || this.#tokenizers.has(window.tokenizer.json)) return;
+    await this.run({ kind: 'load', window }, signal).catch(async (error: unknown) => {
+      await this.end();
+      throw error;
+    });
+    this.#tokenizers.add(window.tokenizer.json);
   }
 
   async run(task: Task, signal: AbortSignal): Promise<Reply> {

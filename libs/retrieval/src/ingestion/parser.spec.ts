@@ -1,11 +1,14 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
 import { limits } from '@shirabe/contracts';
 import { LeaseLost } from '@shirabe/database';
+import { scratchFolder } from '@shirabe/testing';
 import type { ParserBounds } from './parser-process.ts';
 import { Parser } from './parser.ts';
 import type { ParseRequest } from './parser.worker.ts';
@@ -26,6 +29,7 @@ const [small, hard] = [file(SENTENCE.length), file(HARD_BYTES)];
 const READ = { text: SENTENCE };
 
 describe('the parser', () => {
+  const folder = scratchFolder();
   let parser: Parser;
   let children: ChildProcess[];
   let onChild: (child: ChildProcess) => void;
@@ -88,6 +92,21 @@ describe('the parser', () => {
     job.abort(new LeaseLost());
     expect(await outcomes).toEqual(Array(2).fill({ status: 'rejected', reason: job.signal.reason }));
     while (living().length > 1) await sleep(20);
+  });
+
+  it('keeps a process whose tokeniser was slow to load', async () => {
+    const tokenizer = { json: join(folder, 'slow.json'), config: join(folder, 'config.json') };
+    const model = { type: 'WordPiece', unk_token: '?', vocab: { '?': 0 } };
+    const steps = { normalizer: null, pre_tokenizer: null, post_processor: null, decoder: null };
+    execFileSync('mkfifo', [tokenizer.json]);
+    await writeFile(tokenizer.config, '{}');
+    start({}, 2000);
+    await parser.analyse([]);
+    const parsing = parser.parse({ ...small, window: { maxTokens: 64, tokenizer } });
+    await sleep(2200);
+    await writeFile(tokenizer.json, JSON.stringify({ model, added_tokens: [], ...steps }));
+    expect(await parsing).toMatchObject(READ);
+    expect(living()).toHaveLength(1);
   });
 
   it('finishes files that moved to the slow lane, and gives their memory back', async () => {

@@ -84,6 +84,7 @@ export class Parser {
     const child = this.#resting?.isAlive ? this.#resting : new ParserProcess(this.#bounds);
     this.#resting = undefined;
     await child.started;
+    if (task.kind === 'parse') await child.load(task.request.window, signal);
     const reply = child.run(task, signal);
     const outcome = await this.#await(reply, task);
     if (outcome === 'lingers') return { reply: this.#moveAside(child, reply, task, signal) };

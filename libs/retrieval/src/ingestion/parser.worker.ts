@@ -31,10 +31,12 @@ export interface Parsed {
 
 export type Task =
   | { kind: 'parse'; request: ParseRequest }
+  | { kind: 'load'; window: ParseRequest['window'] }
   | { kind: 'analyse'; passages: { id: number; search_text: string }[] };
 
 export interface Reply {
-  result: Parsed | Problem | Keywords[];
+  result: Parsed | Problem | Keywords[] | null;
+  /** But for what its tokenisers took, which a new process would need again. */
   residentBytes: number;
 }
 
@@ -45,6 +47,15 @@ function counterFor({ tokenizer }: ParseRequest['window']): Promise<(text: strin
   const counter = counters.get(tokenizer.json) ?? loadTokenCounter(tokenizer);
   counters.set(tokenizer.json, counter);
   return counter;
+}
+
+let tokenizerBytes = 0;
+
+async function load(window: ParseRequest['window']): Promise<null> {
+  const before = process.memoryUsage.rss();
+  await counterFor(window);
+  tokenizerBytes += process.memoryUsage.rss() - before;
+  return null;
 }
 
 async function parse(request: ParseRequest): Promise<Parsed | Problem> {
@@ -88,9 +99,14 @@ const [parentPid, memoryBytes] = process.argv.slice(2).map(Number);
 const watchdog = new URL(`./parser-watchdog.worker${extname(import.meta.url)}`, import.meta.url);
 new Worker(watchdog, { workerData: { parentPid, memoryBytes } }).unref();
 
+async function resultOf(task: Task): Promise<Reply['result']> {
+  if (task.kind === 'load') return load(task.window);
+  return task.kind === 'parse' ? parse(task.request) : analyse(task.passages);
+}
+
 async function answer(task: Task): Promise<void> {
-  const result = task.kind === 'parse' ? await parse(task.request) : analyse(task.passages);
-  process.send?.({ result, residentBytes: process.memoryUsage.rss() } satisfies Reply);
+  const result = await resultOf(task);
+  process.send?.({ result, residentBytes: process.memoryUsage.rss() - tokenizerBytes } satisfies Reply);
 }
 
 // On a damaged file, pdf.js also rejects promises of its own that nothing awaits. The reader names the fault.
