@@ -10,9 +10,9 @@ import { Endpoint } from '@shirabe/messaging';
 import type { ChatModel } from '@shirabe/models';
 import { observe } from '@shirabe/telemetry';
 import { startFeedback, type FeedbackDesk, type FeedbackOptions } from './feedback/feedback.ts';
-import { createGrader, type Grader } from './grading/grader.ts';
+import { createGrader, type Grader, type LocalModels } from './grading/grader.ts';
 
-export interface EvaluatorOptions {
+export interface EvaluatorOptions extends LocalModels {
   settings: Pick<ConfigFile, 'tuning'>;
   chat: ChatModel | undefined;
   /** Without it, feedback is refused. */
@@ -43,11 +43,11 @@ export class EvaluatorModule implements OnApplicationShutdown {
   @Inject(GRADER) private readonly grader!: Grader;
   @Inject(FEEDBACK) private readonly feedback!: FeedbackDesk;
 
-  static register({ settings, chat, feedback }: EvaluatorOptions): DynamicModule {
+  static register({ settings, chat, feedback, ...models }: EvaluatorOptions): DynamicModule {
     return {
       module: EvaluatorModule,
       providers: [
-        { provide: GRADER, useFactory: () => createGrader(chat) },
+        { provide: GRADER, useFactory: () => createGrader(chat, models) },
         { provide: FEEDBACK, useFactory: () => startFeedback(feedback) },
         {
           provide: Endpoint,

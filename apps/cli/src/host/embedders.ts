@@ -1,4 +1,4 @@
-import { DEFAULT_EMBEDDING, type Settings } from '@shirabe/contracts';
+import { DEFAULT_EMBEDDING, EmbeddingSettings, type Settings } from '@shirabe/contracts';
 import {
   createEmbedder,
   createEmbedders,
@@ -44,6 +44,15 @@ export function startReranker({ reranking, cache }: Settings, log: Log): Reranke
 
 export function startEntailer({ entailment, cache }: Settings, log: Log): Entailer {
   return createEntailer(entailment, reporting('entailment', entailment.model, cache, log));
+}
+
+/** An evaluator on its own has a use for the embedding model only if that may read both languages. */
+export function startMultilingualEmbedder({ embedding, cache }: Settings, log: Log): Embedder | undefined {
+  const { model, languages, base_url } = embedding;
+  const isEnglish = languages
+    ? languages.length < 2
+    : base_url !== undefined || model === EmbeddingSettings.parse({}).model;
+  return isEnglish ? undefined : createEmbedder(embedding, reporting('embedding', model, cache, log));
 }
 
 /** The default model starts to load at once, and each of the others when a collection needs it. */

@@ -4,7 +4,7 @@ import { inProcessTransport, natsTransport, startService, type RunningService } 
 import { awaitModel, createChatModel, type Embedder } from '@shirabe/models';
 import { createLog, createProbes, type Log, type LogLevel } from '@shirabe/telemetry';
 import { version } from '../package.ts';
-import { startEmbedders, startReranker } from './embedders.ts';
+import { startEmbedders, startEntailer, startMultilingualEmbedder, startReranker } from './embedders.ts';
 import { databaseGauges } from './gauges.ts';
 import { adminKey, databasePath, prepareHome } from './home.ts';
 import { whenUp } from './patience.ts';
@@ -84,14 +84,22 @@ export async function startHost(
       for (const [name, load] of await ragModules(db, settings, names, rag))
         await serve(name, (log) => load({ ...address, ...models, db, log }));
     }
-    if (names.includes('evaluator'))
+    if (names.includes('evaluator')) {
+      const own = models ? undefined : startMultilingualEmbedder(settings, log);
+      const graderModels = {
+        embedder: own ? keep(own) : models?.embedder,
+        entailer: keep(startEntailer(settings, log)),
+      };
+      if (waitUntil) await awaitModel(graderModels.entailer, MODEL_WAIT_MS, waitUntil);
       await serve('evaluator', async (log) =>
         (await import('@shirabe/evaluator')).EvaluatorModule.register({
           settings,
           chat,
+          ...graderModels,
           feedback: { db, transport, log },
         }),
       );
+    }
     if (names.includes('router-agent'))
       await serve('router-agent', async (log) =>
         (await import('@shirabe/router-agent')).RouterAgentModule.register({

@@ -1,4 +1,6 @@
-import { isListed, type Word } from './words.ts';
+import { forbids } from './lexicon.ts';
+import { isShortFor } from './names.ts';
+import { isListed, keysOf, type Word } from './words.ts';
 
 const WINDOW = 8;
 const OTHER_CLAUSE = 0.3;
@@ -40,6 +42,22 @@ function fit(word: Word, other: Word): number {
   return own === 0 ? 1 : shared / own;
 }
 
+/** On how many sides the two words have the same neighbour. */
+export function sharedNeighbours(a: Word, b: Word): number {
+  return [-1, 1].filter(
+    (step) => a.among[a.at + step] && a.among[a.at + step]?.key === b.among[b.at + step]?.key,
+  ).length;
+}
+
+/** Both are the same end of "6 to 8 inches". */
+function isSameRange(a: Word, b: Word): boolean {
+  return [0, 1].some((step) => {
+    const [own, theirs] = [a, b].map(({ among, at }) => among.slice(Math.max(0, at - step), at - step + 2));
+    const isRange = own?.length === 2 && !own[0]?.unit && own.every(({ kind }) => kind === 'number');
+    return isRange && own.every(({ key }, at) => key === theirs?.[at]?.key);
+  });
+}
+
 /**
  * The rival that the evidence has where the claim has `word`: it fits at least `least`, clearly better than
  * any word that agrees, and no other word of the claim stands for it.
@@ -51,41 +69,65 @@ function displacedBy(
   least: number,
 ): Word | undefined {
   if (rivals.length === 0) return undefined;
-  const bar = Math.max(least, ...agreeing.map((other) => CLEARLY * fit(word, other)));
+  const bar = agreeing.reduce((most, other) => Math.max(most, CLEARLY * fit(word, other)), least);
+  const isPhrase = agreeing.some((other) => sharedNeighbours(word, other) === 2);
+  if (agreeing.some((other) => isSameRange(word, other))) return undefined;
   return rivals.find((rival) => {
     const own = fit(word, rival);
     const standsFor = (other: Word): boolean =>
       other !== word &&
       other.key === rival.key &&
       !opposes(other, rival) &&
+      (other.text === rival.text || !rival.among.some(({ text }) => text === other.text)) &&
       CLEARLY * fit(other, rival) >= own;
-    return own > bar && !nearby(word).some(standsFor);
+    return own > bar && !(isPhrase && sharedNeighbours(word, rival) < 2) && !nearby(word).some(standsFor);
   });
+}
+
+export interface Conflict {
+  word: Word;
+  objection: string;
+  /** How far the source speaks of the same things at that spot, from 0 to 1. */
+  fit: number;
+}
+
+function conflictOf(word: Word, rival: Word | undefined, objection: string): Conflict {
+  return { word, objection, fit: rival ? fit(word, rival) : 0 };
 }
 
 export function sameQuantity(a: Word, b: Word): boolean {
   return a.key === b.key && (!a.unit || !b.unit || a.unit === b.unit);
 }
 
-function numberConflict(word: Word, evidence: readonly Word[]): string | undefined {
-  const agreeing = evidence.filter((other) => sameQuantity(word, other));
+function numberConflict(
+  word: Word,
+  evidence: readonly Word[],
+  around: readonly Word[],
+): Conflict | undefined {
+  // A range may be put together from two sentences. If its ends have traded places, that is a swap.
+  const [before, after] = [word.among[word.at - 1], word.among[word.at + 1]];
+  const ends = new Set([word.link === 'to' && before?.key, after?.link === 'to' && after.key]);
+  const agreeing = around.filter((other) => sameQuantity(word, other));
   const rivals = evidence.filter(
-    (other) => other.kind === 'number' && other.key !== word.key && other.unit === word.unit,
+    (other) =>
+      other.kind === 'number' && other.key !== word.key && other.unit === word.unit && !ends.has(other.key),
   );
-  // "One" is more often a pronoun than a count.
-  const isPronoun = /^one$/i.test(word.text);
+  // "One" is more often a pronoun than a count, and "once a day" says no more than "daily".
+  const isPronoun = /^(?:one|1 time)$/i.test(word.text);
   const rival = displacedBy(word, agreeing, rivals, isPronoun ? SAME_MATTER : 0);
-  if (rival) return `The source says "${rival.text}" here, not "${word.text}".`;
+  if (rival) return conflictOf(word, rival, `The source says "${rival.text}" here, not "${word.text}".`);
   // A number nearly alone in its sentence, as in a table's row, takes its subject from the sentences around it.
   const belongs = agreeing.some((other) => other.among.length <= 2 || fit(word, other) > 0);
-  return belongs || isPronoun ? undefined : `The source does not give "${word.text}" for this.`;
+  if (belongs || isPronoun) return undefined;
+  const inOtherUnit = evidence.find(({ key, unit }) => key === word.key && unit !== word.unit);
+  return conflictOf(word, inOtherUnit, `The source does not give "${word.text}" for this.`);
 }
 
 function nameConflict(
   word: Word,
   evidence: readonly Word[],
   claimed: ReadonlySet<string>,
-): string | undefined {
+): Conflict | undefined {
   const agreeing = evidence.filter(({ key }) => key === word.key);
   if (agreeing.length === 0) return undefined;
   const isAlike = ({ kind, text }: Word): boolean =>
@@ -94,11 +136,15 @@ function nameConflict(
     agreeing.some(
       (own) =>
         own.clause === rival.clause ||
+        (own.among === rival.among && sharedNeighbours(word, rival) === 0) ||
         (own.among === rival.among && isListed(own) && own.clause.words.length === 1),
     );
-  const rivals = evidence.filter((other) => isAlike(other) && !claimed.has(other.key) && !isBeside(other));
+  const rivals = evidence.filter(
+    (other) =>
+      isAlike(other) && !claimed.has(other.key) && !isShortFor(word.key, other.key) && !isBeside(other),
+  );
   const rival = displacedBy(word, agreeing, rivals, SAME_WORDING);
-  return rival ? `The source says this of "${rival.text}", not of "${word.text}".` : undefined;
+  return rival && conflictOf(word, rival, `The source says this of "${rival.text}", not of "${word.text}".`);
 }
 
 function isReversal(a: Word, b: Word): boolean {
@@ -111,18 +157,26 @@ function opposes(a: Word, b: Word): boolean {
   return a.key === b.key && !a.exclusive ? true : !negationDiffers;
 }
 
-function polarityConflict(word: Word, evidence: readonly Word[]): string | undefined {
-  const related = evidence.filter((other) => other.key === word.key || isReversal(word, other));
+function polarityConflict(
+  word: Word,
+  evidence: readonly Word[],
+  around: readonly Word[],
+): Conflict | undefined {
+  const isRelated = (other: Word): boolean => other.key === word.key || isReversal(word, other);
   const rival = displacedBy(
     word,
-    related.filter((other) => !opposes(word, other)),
-    related.filter((other) => opposes(word, other)),
+    around.filter((other) => isRelated(other) && !opposes(word, other)),
+    evidence.filter(
+      (other) => isRelated(other) && opposes(word, other) && other.clause.supposes === word.clause.supposes,
+    ),
     SAME_MATTER,
   );
   if (!rival) return undefined;
-  return rival.key !== word.key || rival.side !== word.side
-    ? `The source says "${rival.text}", the opposite of "${word.text}".`
-    : `The source ${word.negated ? 'does not negate' : 'negates'} "${word.text}".`;
+  const objection =
+    rival.key !== word.key || rival.side !== word.side
+      ? `The source says "${rival.text}", the opposite of "${word.text}".`
+      : `The source ${word.negated ? 'does not negate' : 'negates'} "${word.text}".`;
+  return conflictOf(word, rival, objection);
 }
 
 /** "Not disabled" says "enabled", and "not safe" says "unsafe". */
@@ -130,25 +184,41 @@ export function isNegatedOpposite(a: Word, b: Word): boolean {
   return ((a.key === b.key && a.side !== b.side) || isReversal(a, b)) && !opposes(a, b);
 }
 
-/** How the words of the evidence contradict a claim, as an objection. */
-export function findConflict(claim: readonly Word[], evidence: readonly Word[]): string | undefined {
-  const claimed = new Set(claim.map(({ key }) => key));
+/** "Smoking is forbidden" says "you can't smoke". */
+function isSameBan(ban: Word, negated: Word): boolean {
+  if (!forbids(ban) || ban.clause.negations > 0 || !negated.negated) return false;
+  const denied = keysOf(negated.clause.words);
+  return !denied.has(ban.key) && ban.clause.words.some(({ key }) => denied.has(key));
+}
+
+/** The surest way in which the evidence contradicts a claim. A word `around` it that agrees as well clears the claim. */
+export function findConflict(
+  claim: readonly Word[],
+  evidence: readonly Word[],
+  nearest: readonly Word[] = [],
+): Conflict | undefined {
+  const claimed = keysOf(claim);
+  const around = [...new Set([...evidence, ...nearest])];
   const restated = new Set(
     claim
-      .filter((word) => evidence.some((other) => isNegatedOpposite(word, other)))
+      .filter((word) =>
+        evidence.some(
+          (other) => isNegatedOpposite(word, other) || isSameBan(word, other) || isSameBan(other, word),
+        ),
+      )
       .map(({ clause }) => clause),
   );
-  for (const word of claim) {
-    const conflict =
-      (word.kind === 'number' ? numberConflict(word, evidence) : undefined) ??
+  const conflicts = claim.flatMap(
+    (word) =>
+      (word.kind === 'number' ? numberConflict(word, evidence, around) : undefined) ??
       (word.kind === 'name' || word.kind === 'identifier'
         ? nameConflict(word, evidence, claimed)
         : undefined) ??
-      (restated.has(word.clause) ? undefined : polarityConflict(word, evidence));
-    if (conflict) return conflict;
-  }
-  const negated = claim.find(({ negated, clause }) => negated && !restated.has(clause));
-  return negated && evidence.every(({ clause }) => clause.negations === 0)
-    ? `The source does not negate "${negated.text}".`
-    : undefined;
+      (restated.has(word.clause) ? undefined : polarityConflict(word, evidence, around)) ??
+      [],
+  );
+  const negated = claim.find(({ negated, clause }) => negated && !clause.supposes && !restated.has(clause));
+  if (negated && evidence.every(({ clause }) => clause.negations === 0))
+    conflicts.push(conflictOf(negated, undefined, `The source does not negate "${negated.text}".`));
+  return conflicts.sort((a, b) => b.fit - a.fit)[0];
 }

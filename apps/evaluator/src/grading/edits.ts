@@ -1,7 +1,7 @@
 // Overlap scores a copied sentence with one small edit highly, yet that is how a fact is most often changed.
 import { isNegatedOpposite } from './conflicts.ts';
 import { rootOf } from './sources.ts';
-import { isListed, LIST_LINK, type Word } from './words.ts';
+import { isListed, keysOf, LIST_LINK, type Word } from './words.ts';
 
 /** How many matching words, on both sides together, show that a claim copies a sentence at some spot. */
 const FRAME = 3;
@@ -93,10 +93,37 @@ export function findAddition(
   evidence: readonly Word[],
 ): Word[] {
   const [first, last] = [fresh[0], fresh.at(-1)];
-  if (!first || !last || last.at - first.at > fresh.length) return [];
+  // A lone kanji is mostly a verb that only carries the sentence, as 見 does in 影響は見られない.
+  if (!first || !last || fresh.every(({ text }) => text.length === 1) || last.at - first.at > fresh.length)
+    return [];
   const [before, after] = [claim[first.at - 1], claim[last.at + 1]];
   const isWedged = evidence.some(
     ({ key, among, at }) => key === before?.key && among[at + 1]?.key === after?.key,
   );
   return !after || isWedged ? [...fresh] : [];
+}
+
+/** Whether a claim keeps to the order of a sentence, and differs from it in one stretch at most. */
+export function isCopyOf(claim: readonly Word[], sentence: readonly Word[]): boolean {
+  const keys = keysOf(sentence);
+  const others = claim.filter(({ key }) => !keys.has(key));
+  const stretch = claim.slice(others[0]?.at ?? 0, (others.at(-1)?.at ?? -1) + 1);
+  const kept = claim.filter((word) => !stretch.includes(word));
+  let matched = 0;
+  for (const { key } of sentence) if (key === kept[matched]?.key) matched++;
+  return matched === kept.length && matched >= stretch.length / 2;
+}
+
+/** The word of a sentence whose place the new words of a copy of it take, as one name of several words does another's. */
+export function findReplaced(
+  claim: readonly Word[],
+  fresh: readonly Word[],
+  sentence: readonly Word[],
+): Word | undefined {
+  const after = claim[(fresh.at(-1)?.at ?? claim.length) + 1];
+  const claimed = keysOf(claim);
+  return sentence.find(({ key, at }) => {
+    const next = sentence[at + 1];
+    return after && !claimed.has(key) && next?.key === after.key && next.link === after.link;
+  });
 }

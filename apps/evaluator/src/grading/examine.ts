@@ -4,10 +4,11 @@ import { findDroppedProviso } from './connections.ts';
 import { type Excerpt, type Finding, passed, refused } from './finding.ts';
 import { compareAcrossLanguages } from './foreign.ts';
 import { statesNothing, withoutFraming } from './framing.ts';
-import { compare, type Thresholds } from './overlap.ts';
+import { compare } from './overlap.ts';
 import { findQuote } from './quotes.ts';
 import { addresses } from './relevance.ts';
 import { closestSentences, flatten, readSource, type Sentence, type Source, supportOf } from './sources.ts';
+import type { Standard } from './weighing.ts';
 import { keysOf, readWords, type Word } from './words.ts';
 import { checkYesOrNo, readYesOrNo } from './yes-no.ts';
 
@@ -17,13 +18,19 @@ export interface Examination {
   relevant: boolean | undefined;
 }
 
+/** The sentences that a model says back a claim. */
+export interface Backing {
+  at: number;
+  excerpts: Excerpt[];
+}
+
 const PASSAGE_MARGIN = 600;
 
 interface Setting {
   sources: Source[];
   question: Word[];
   asked: Set<string>;
-  thresholds: Thresholds;
+  standard: Standard;
 }
 
 /** "It is free." rests on one word, so the source must say that word of what the question asks about. */
@@ -35,34 +42,36 @@ function isTooVague(statement: string, words: readonly Word[], cited: Source[], 
   return /^(?:it|they|this|that)\b/i.test(statement) && !closestSentences(words, cited).some(hasSubject);
 }
 
-function checkStatement(written: string, cited: Source[], { sources, asked, thresholds }: Setting): Finding {
+function checkStatement(written: string, cited: Source[], { sources, asked, standard }: Setting): Finding {
   const plain = flatten(plainText(written));
   const statement = withoutFraming(plain, sources.length);
   const words = readWords(statement);
   const quoted = /[\p{L}\p{N}]/u.test(written) ? findQuote(written.trim(), plain, cited) : undefined;
   if (!quoted && statesNothing(statement, words, asked)) return passed(1, []);
-  const proviso = findDroppedProviso(statement, closestSentences(words, cited)[0]);
-  if (proviso) return refused(proviso);
-  if (quoted) return passed(1, quoted);
+  if (quoted) {
+    const proviso = findDroppedProviso(statement, closestSentences(words, cited)[0]);
+    return proviso ? refused(proviso) : passed(1, quoted);
+  }
   if (isTooVague(statement, words, cited, asked))
     return refused('Say in full what the source says, and of what.');
 
-  const finding = compare(words, cited, thresholds, statement);
+  const finding = compare(words, cited, standard, statement, asked);
   const language = languageOf(statement);
   const foreign = cited.filter((source) => source.language !== language);
   // A claim that a source in its own language shares words with is judged by that source.
-  const isSettled = finding.supported || (foreign.length < cited.length && finding.score > 0);
+  const isSettled =
+    finding.supported || (foreign.length < cited.length && finding.comparison?.support.length !== 0);
   return foreign.length === 0 || isSettled ? finding : compareAcrossLanguages(words, language, foreign);
 }
 
 function checkClaim({ text, cites }: Claim, setting: Setting): Finding {
-  const { sources, question, thresholds } = setting;
+  const { sources, question, standard } = setting;
   const invented = cites.find((index) => !sources[index]);
   if (invented !== undefined) return refused(`There is no source [${invented + 1}].`);
   const cited = cites.length > 0 ? sources.filter(({ index }) => cites.includes(index)) : sources;
   const reply = readYesOrNo(text);
   if (!reply) return checkStatement(text, cited, setting);
-  const { finding, isContradicted } = checkYesOrNo(reply.isYes, question, cited, thresholds);
+  const { finding, isContradicted } = checkYesOrNo(reply.isYes, question, cited, standard);
   if (!reply.rest) return finding;
   // What follows a "Yes," can be checked, so only a plain contradiction is held against it.
   const quoted = findQuote(text.trim(), '', cited);
@@ -86,30 +95,31 @@ function relevance(
   return addresses(question, stating.map(({ text }) => text).join('\n'), backing(0), backing(PASSAGE_MARGIN));
 }
 
-function settingOf({ sources, question = '', tuning }: CheckRequest): Setting {
+function settingOf({ sources, question = '', tuning }: CheckRequest, isLenient: boolean): Setting {
   const words = readWords(question);
   return {
     sources: sources.map(readSource),
     question: words,
     asked: keysOf(words),
-    thresholds: tuning.grading,
+    standard: { ...tuning.grading, isLenient },
   };
 }
 
 /** Everything that can be said of a request without a model. */
-export function examine(request: CheckRequest): Examination {
-  const setting = settingOf(request);
+export function examine(request: CheckRequest, isLenient = false): Examination {
+  const setting = settingOf(request, isLenient);
   const findings = request.claims.map((claim) => checkClaim(claim, setting));
   return { findings, relevant: relevance(request, findings) };
 }
 
-/** Passes each unsure claim that a judge backed, unless it fails outright against the sentences pointed at. */
+/** Passes each unsure claim that a model backed, unless it fails outright against the sentences pointed at. */
 export function confirm(
   request: CheckRequest,
   first: readonly Finding[],
-  backed: readonly { at: number; excerpts: Excerpt[] }[],
+  backed: readonly Backing[],
+  isLenient: boolean,
 ): Examination {
-  const setting = settingOf({ ...request, sources: [] });
+  const setting = settingOf({ ...request, sources: [] }, isLenient);
   const findings = [...first];
   for (const { at, excerpts } of backed) {
     if (excerpts.length === 0) continue;
@@ -121,7 +131,7 @@ export function confirm(
     const finding = checkClaim(claim, { ...setting, sources });
     findings[at] =
       finding.supported || finding.excerpts
-        ? passed(setting.thresholds.supported_at, supportOf(excerpts))
+        ? passed(setting.standard.supported_at, supportOf(excerpts))
         : finding;
   }
   return { findings, relevant: relevance(request, findings) };

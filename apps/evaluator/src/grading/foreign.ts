@@ -35,8 +35,18 @@ export function compareAcrossLanguages(
   if (!all.some((sentence) => isNegative(sentence.words) === isNegative(words))) {
     return refused(isNegative(words) ? 'The source does not negate this.' : 'The source negates this.');
   }
+  // The lexicon gives opposites one key in both languages.
+  const sidesOf = ({ key }: Word): Word[] =>
+    all.flatMap((one) => (one.keys.has(key) ? one.words.filter((other) => other.key === key) : []));
+  const reversed = words.find((word) => {
+    const others = word.side === undefined || isNegative(words) ? [] : sidesOf(word);
+    return (
+      others.length > 0 && others.every(({ side, clause }) => side !== word.side && clause.negations === 0)
+    );
+  });
+  if (reversed) return refused(`The source says the opposite of "${reversed.text}".`);
   const theirs = languageNames[language === 'ja' ? 'en' : 'ja'];
-  return unsure(
+  const open = unsure(
     `The sentence is in ${languageNames[language]} and its source in ${theirs}, so it could not be checked; quote the source instead.`,
     0,
     [...new Set([...closestSentences(words, sources), ...all.slice(0, MOST_EXCERPTS)])].slice(
@@ -44,4 +54,5 @@ export function compareAcrossLanguages(
       MOST_EXCERPTS,
     ),
   );
+  return { ...open, isForeign: true };
 }

@@ -12,8 +12,9 @@ const ABOUT_SOURCES =
 const ADMISSION =
   /(?:(?<!^do )\bnot?|(?<!^do)n't|cannot|unable to) (?:\w+ ){0,2}?(?:mention|specif|say|state|explain|describ|answer|information|instruction|detail)|(?:記載|情報|説明|回答)[^、。]{0,8}(?:ない|ません)/i;
 const COURTESY =
-  /^(?:sure|certainly|of course|ok(?:ay)?|thanks?|(?:I )?hope|(?:please )?let me know)\b|ありがとう|承知/i;
+  /^(?:sure|certainly|of course|ok(?:ay)?|thanks?|(?:I )?hope|(?:please )?let me know|that's it|good luck)\b|ありがとう|承知/i;
 const STATEMENT_AS_FOLLOWS = /(?<!\b(?:is|are|was|were)) as follows/i;
+const LEAD_IN = /^(?:\w+, )?the (?:correct |short |final )?answer is:$/i;
 const HEADING_WORDS = 3;
 const INTRODUCTION =
   /^\W*(?:here|below|the following)\b|\b(?:as follows|following|these steps)\b|[:：]$|以下の|次の/i;
@@ -36,6 +37,7 @@ export function withoutFraming(sentence: string, sourceCount: number): string {
  */
 export function statesNothing(sentence: string, words: readonly Word[], asked: ReadonlySet<string>): boolean {
   if (!/[\p{L}\p{N}]/u.test(sentence)) return true;
+  if (LEAD_IN.test(sentence)) return true;
   const facts = words.filter(({ text }) => !isFraming(text));
   if (!facts.every(({ key }) => asked.has(key))) return false;
   if (words.some(({ clause }) => clause.negations > 0)) {

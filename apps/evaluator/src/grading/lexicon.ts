@@ -10,7 +10,7 @@ const light = new Set(
   roughly nearly based basically called case certain come consist contain currently default due either else ensure
   especially etc even every example finally furthermore generally get give given go got hand happen hence here
   however include indeed instead instance involve known let like made make mean meanwhile moreover namely next now
-  occur often okay ok order overall particularly perform place please provide put rather really refer regarding
+  occur often okay ok order overall particularly perform place please provide put rather really refer regarding period
   respectively set several simply since something specifically still system take therefore thing though throughout
   thus total toward towards typically up use usually various way well whereas yet it's that's there's here's you'll
   場合 際 時 事 為 等 的 及 又 方 行 約 合計 使 使用 利用 可能 出来 中 内 目 化 性 用 者 同 次 他 例 システム デフォルト 既定 設定`),
@@ -21,25 +21,26 @@ const framing = new Set(
   keysOf(`answer question passage source document documentation context information text mention state say said
   describe explain specify specific explicitly directly clear note summary summarize conclusion conclude brief briefly
   short detail step follow instruction sure certainly course hope help helpful know further glad happy discuss highlight emphasize
+  anything exact explanation
   回答 答 質問 資料 文書 ドキュメント 情報 記載 説明 手順 以下 通 下記 承知 参考`),
 );
 
 /** Each line is one meaning; `/` puts its opposite beside it. */
 const GRADED = `
-  increase raise rise rose grow grew boost elevate enhance high higher greater more large larger big bigger 増加 増 増大 上昇 向上 上 高 多 大 / decrease reduce reduction lower low fall fell decline diminish shrink less fewer small smaller 減少 減 低下 削減 下 低 少 小
+  increase raise rise rose grow grew boost elevate enhance augment amplify risen grown high higher greater more large larger big bigger 増加 増 増大 上昇 向上 上 高 多 大 / decrease reduce reduction lower low fall fell fallen drop dropped lessen decline diminish shrink less fewer small smaller 減少 減 低下 削減 下 低 少 小
   above exceed 超 超過 / below 未満
   maximum max 最大 最高 上限 最長 以下 以内 / minimum min 最小 最低 下限 最短 以上
   before prior earlier 前 以前 事前 / after later afterwards 後 以後 以降 事後
-  fast faster quick quickly quicker rapid rapidly 速 早 高速 / slow slower slowly 遅 低速
+  fast faster quick quickly quicker rapid rapidly accelerate 速 早 高速 / slow slower slowly 遅 低速
   longer 長 / shorter 短
-  improve better best 改善 / worsen worse worst impair 悪化
-  promote stimulate induce 促進 / inhibit suppress repress 抑制 阻害
+  improve better best 改善 / worsen worse worst impair harm damage 悪化
+  promote stimulate induce encourage facilitate activate activation upregulate 促進 / inhibit suppress repress impede hinder discourage attenuate deactivate inactivate downregulate 抑制 阻害
   start begin began launch 開始 起動 / stop halt 終了 停止
   add adding added 追加 / remove delete erase purge 削除 消去
   first 最初 / last 最後
   new newer newest latest 新 / old older oldest 古 旧
-  positive / negative
-  strong stronger 強 / weak weaker 弱
+  positive positively / negative negatively
+  strong stronger strengthen 強 / weak weaker weaken 弱
   upload アップロード / download ダウンロード
   import / export
   encrypt / decrypt
@@ -142,6 +143,17 @@ export function senseOf(word: string): Sense | undefined {
   if (stopWords.has(word) || light.has(key)) return undefined;
   const base = REVERSING_PREFIX.exec(word)?.[1];
   return sense ?? { key, reverses: base && senseOf(base)?.key };
+}
+
+const TRENDS = new Set(keysOf('increase promote improve fast positive strong longer'));
+
+/** Which way a word says that something goes, 0 for up and 1 for down, whatever it is that goes. */
+export function trendOf({ key, side }: Sense): number | undefined {
+  return TRENDS.has(key) ? side : undefined;
+}
+
+export function forbids({ key, side }: Sense): boolean {
+  return key === 'allow' && side === 1;
 }
 
 export function isFraming(word: string): boolean {

@@ -18,5 +18,6 @@ export function addresses(
   const shared = sharedWith(`${claims}\n${backing}`);
   // A terse answer shares little with its question, or nothing at all in a FAQ, but is drawn from a passage that shares more.
   if (shared >= enough || sharedWith(around) >= (shared > 0 ? enough : asked.length)) return true;
-  return languageOf(claims) === language ? false : undefined;
+  // A line of Latin names may be quoted from a Japanese passage.
+  return [claims, around].every((text) => !text || languageOf(text) === language) ? false : undefined;
 }

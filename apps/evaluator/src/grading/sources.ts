@@ -19,6 +19,8 @@ export interface Source {
   sentences: Sentence[];
   byKey: Map<string, Sentence[]>;
   roots: Set<string>;
+  /** The keys of the parts of its identifiers, such as "pylori" of H.pylori, and each of its kanji. */
+  pieces: Set<string>;
   /** The plain text of its sentences on one line, and where each one ends in it. */
   flat: { text: string; ends: number[] };
 }
@@ -62,7 +64,13 @@ export function readSource({ text, context = '' }: GradingSource, index: number)
       if (!byKey.get(key)?.push(sentence)) byKey.set(key, [sentence]);
     }
   }
-  const roots = new Set(byKey.keys().map(rootOf));
+  const pieces = keysOf(
+    read
+      .flatMap(({ words }) => words.filter(({ kind }) => kind === 'identifier'))
+      .flatMap((word) => readWords(word.text.split(/\P{L}+|(?<=\p{Ll})(?=\p{Lu})/u).join(' '))),
+  );
+  for (const kanji of text.match(/\p{sc=Han}/gu) ?? []) pieces.add(kanji);
+  const roots = new Set([...byKey.keys(), ...pieces].map(rootOf));
   const written = read.map((one) =>
     one.kind === 'row' ? flatten(plainText(text.slice(one.start, one.end))) : one.text,
   );
@@ -76,6 +84,7 @@ export function readSource({ text, context = '' }: GradingSource, index: number)
     sentences: read,
     byKey,
     roots,
+    pieces,
     flat,
   };
 }

@@ -4,6 +4,8 @@ import { KANJI_QUANTITY, QUANTITY, readQuantity } from './quantities.ts';
 
 export interface Clause {
   negations: number;
+  /** It follows "if" or the like, so it supposes what another clause would state. */
+  supposes?: boolean;
   words: Word[];
 }
 
@@ -12,6 +14,8 @@ export interface Word extends Sense {
   text: string;
   kind: 'plain' | 'name' | 'identifier' | 'number';
   unit?: string;
+  /** A Japanese verb or adjective, which is therefore no name. */
+  inflected?: boolean;
   clause: Clause;
   /** Whether a negation bears on this very word. */
   negated: boolean;
@@ -30,11 +34,15 @@ const REWORDINGS: [RegExp, string][] = [
   [/\bunder(?= [$\d])/gi, 'below'],
   [/\b(?:turn|switch)(?:s|ed|es|ing)? on\b/gi, 'enable'],
   [/\b(?:turn|switch)(?:s|ed|es|ing)? off\b/gi, 'disable'],
-  [/\bno longer\b|\b(?:fails?|failed|unable) to\b|\bnon-/gi, 'not '],
+  [
+    /\bno longer\b|\b(?:fails?|failed|unable) to\b|\b(?:instead of|rather than|incapable of|excluded? from)\b|\bnon-/gi,
+    'not ',
+  ],
   [
     /\bnot (?:only|just)\b|\bor not\b|\bno matter\b|\bno\.(?= ?\d)|\b(?:e\.g|i\.e)\b|\bone(?: of|'s)\b/gi,
     ' ',
   ],
+  [/\b(?:keeps?|stops?) ((?:\w+ ){1,3})from (?=\w+ing\b)/gi, '$1 not '],
   [/\btwice\b/gi, '2 times'],
   [/\bonce(?= (?:a|an|per|every|each)\b|[.,;]|$)/gi, '1 time'],
   [
@@ -42,6 +50,7 @@ const REWORDINGS: [RegExp, string][] = [
     '、',
   ],
   [/(?<=少|危)な(?=[いくか])|(?<=必)ず|まず/g, ''],
+  [/(?<=対象|範囲)外/g, 'でない'],
   [/毎(?=[日週月年])/g, ''],
 ];
 
@@ -51,6 +60,13 @@ const JAPANESE_NEGATION = /ない|なかっ|なく|なけれ|ません|なし|^�
 const NEGATING_PREFIX = /^(?:[不非未無](?![効料満来常線限])|(?=不可))/;
 const CLAUSE_BREAK =
   /^(?:[,;:()—|、。]|and|or|but|because|so|which|who|while|whereas|although|though|if|unless|when|where)$/;
+const SUPPOSITION = /^(?:if|unless|whether)$/;
+/** Japanese has no capitals, but a title or an ending such as "prefecture" shows a name. */
+const HONORIFIC = /^(?:さん|さま|くん|ちゃん)/;
+const NAME_ENDING =
+  /(?<=\p{sc=Han}{2})(?:[氏様君県府市町村区郡省庁部課社山川湖島駅寺城港]|大学|銀行|病院|教授|博士|社長|部長|課長)$/u;
+const INFLECTION = /^(?:す[るれ]|し|さ[れせ]|でき)/;
+const OKURIGANA = /^(?![はがをにのとでもへやだ]|から|より)\p{sc=Hiragana}/u;
 const JAPANESE_BREAK = /ので|ため|ますが|ですが|けれど|ながら/;
 const LINK = /^(?:[,、・/]|and|or|to|from|by|of|in|on|at|for|with|than|into)$/;
 export const LIST_LINK = /[,、・/とや]|and|(?<!f)or/;
@@ -80,7 +96,7 @@ class Reader {
   private reach = 0;
   private opening = true;
 
-  add(text: string, kind: Word['kind'], sense: Sense & { unit?: string }): void {
+  add(text: string, kind: Word['kind'], sense: Sense & Pick<Word, 'unit' | 'inflected'>): void {
     const { words, clause, link } = this;
     const word = {
       ...sense,
@@ -115,6 +131,7 @@ class Reader {
     const lower = bare.toLowerCase();
     const sense = senseOf(lower);
     if (CLAUSE_BREAK.test(lower)) this.endClause();
+    if (SUPPOSITION.test(lower)) this.clause.supposes = true;
     if (LINK.test(lower)) this.link += lower;
     else if (ENGLISH_NEGATION.test(lower)) {
       this.clause.negations++;
@@ -128,16 +145,23 @@ class Reader {
     this.opening = text === ':';
   }
 
-  content(run: string): void {
-    for (const { segment } of segmenter.segment(run)) {
+  /** `following` is the start of what comes after the run. */
+  content(run: string, following: string): void {
+    const nameEnd = HONORIFIC.test(following) ? run.length : (NAME_ENDING.exec(run)?.index ?? 0);
+    const inflected = INFLECTION.test(following) || (run.length === 1 && OKURIGANA.test(following));
+    // The 未 of 未使用の休暇 describes a thing, and denies nothing that the clause says.
+    const describes = /^[のな]/.test(following);
+    for (const { segment, index } of segmenter.segment(run)) {
       const word = segment.replace(NEGATING_PREFIX, '').replace(/(?<=...)ー$/, '');
       if (word === '可' || segment === '不可能') this.negateBackwards();
-      else if (NEGATING_PREFIX.test(segment)) {
+      else if (NEGATING_PREFIX.test(segment) && !describes) {
         this.clause.negations++;
         this.reach = 1;
       }
       const sense = word && word !== '可' ? senseOf(word === '要' ? '必要' : word) : undefined;
-      if (sense) this.add(segment, 'plain', sense);
+      if (describes && NEGATING_PREFIX.test(segment) && word !== '可')
+        this.add(segment, 'plain', { key: segment, reverses: sense?.key });
+      else if (sense) this.add(segment, index < nameEnd ? 'name' : 'plain', { ...sense, inflected });
     }
   }
 
@@ -157,10 +181,10 @@ class Reader {
 export function readWords(sentence: string): Word[] {
   const text = REWORDINGS.reduce((sofar, [phrase, plain]) => sofar.replace(phrase, plain), fold(sentence));
   const reader = new Reader();
-  for (const { 0: written, groups = {} } of text.matchAll(token)) {
+  for (const { 0: written, index, groups = {} } of text.matchAll(token)) {
     const { amount, currency, unit, content, grammar } = groups;
     if (amount) reader.add(written, 'number', readQuantity(amount, currency ?? unit));
-    else if (content) reader.content(content);
+    else if (content) reader.content(content, text.slice(index + written.length, index + written.length + 3));
     else if (grammar) reader.grammar(grammar);
     else reader.latin(written);
   }

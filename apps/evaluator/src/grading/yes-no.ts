@@ -1,7 +1,8 @@
 import { findConflict } from './conflicts.ts';
 import { type Finding, passed, refused } from './finding.ts';
-import { compare, type Thresholds } from './overlap.ts';
+import { compare } from './overlap.ts';
 import { closestSentences, type Source, supportOf } from './sources.ts';
+import type { Standard } from './weighing.ts';
 import type { Word } from './words.ts';
 
 const OPENING = /^[\s*_]*(?:(yes|correct|はい|ええ)|no|いいえ)[*_]*(?:\s*[,.!:;—–、。！](?!\s*\d)|$)[\s*_]*/i;
@@ -16,7 +17,7 @@ export function checkYesOrNo(
   isYes: boolean,
   question: readonly Word[],
   sources: readonly Source[],
-  thresholds: Thresholds,
+  standard: Standard,
 ): { finding: Finding; isContradicted: boolean } {
   const open = {
     finding: refused('A bare yes or no cannot be checked here; say in full what the source says.'),
@@ -27,7 +28,7 @@ export function checkYesOrNo(
   const [closest] = closestSentences(question, sources);
   if (!closest || question.some(({ key, kind }) => kind !== 'number' && !closest.keys.has(key))) return open;
   const isSo = findConflict(question, closest.words) === undefined;
-  if (isSo && !compare(question, sources, thresholds).supported) return open;
+  if (isSo && !compare(question, sources, standard).supported) return open;
   return isSo === isYes
     ? { finding: passed(1, supportOf([closest])), isContradicted: false }
     : { finding: refused(`The source's answer is ${isSo ? 'yes' : 'no'}.`), isContradicted: true };

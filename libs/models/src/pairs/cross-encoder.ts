@@ -21,7 +21,7 @@ export interface Reranker extends Loadable<CrossEncoderModel> {
   score(query: string, passages: readonly string[], signal?: AbortSignal): Promise<number[]>;
 }
 
-/** Probabilities; what is left of 1 is "the premise doesn't tell". */
+/** Probabilities. What is left of 1 is "the premise doesn't tell", if the model has an output for that. */
 export interface Inference {
   entailed: number;
   contradicted: number;
@@ -116,7 +116,11 @@ export function createEntailer(settings: CrossEncoderSettings, options: CrossEnc
         const odds = logits.map((logit) => Math.exp(logit - Math.max(...logits)));
         const share = (label: string): number =>
           (odds[labels.indexOf(label)] ?? 0) / odds.reduce((a, b) => a + b);
-        return { entailed: share('entailment'), contradicted: share('contradiction') };
+        const entailed = share('entailment');
+        return {
+          entailed,
+          contradicted: labels.includes('contradiction') ? share('contradiction') : 1 - entailed,
+        };
       });
     },
   };

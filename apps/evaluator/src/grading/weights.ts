@@ -1,0 +1,19 @@
+import type { Signals } from './signals.ts';
+
+/** Log-odds that a sentence is supported. bench/src/grader-fit.ts finds these. */
+export type Weights = Record<keyof Signals | 'bias', number> & { entailment?: number };
+
+export const BY_WORDS: Weights = {
+  bias: 0,
+  together: 1.1,
+  phrases: 1.93,
+  fresh: -1.53,
+  trend: -0.98,
+  conflict: -0.5,
+};
+
+/** For a sentence that an entailment model has read. `entailment` weighs the model's own log-odds. */
+export const WITH_ENTAILMENT: Weights = { ...BY_WORDS, entailment: 0.2 };
+
+/** How much risk the sentences of one answer may add up to; see `excuse`. */
+export const ANSWER_RISK = 0.6;
