@@ -13,7 +13,7 @@ export const BY_WORDS: Weights = {
 };
 
 /** For a sentence that an entailment model has read. `entailment` weighs the model's own log-odds. */
-export const WITH_ENTAILMENT: Weights = { ...BY_WORDS, entailment: 0.2 };
+export const WITH_ENTAILMENT: Weights = { ...BY_WORDS, entailment: 0.3 };
 
 /** How much risk the sentences of one answer may add up to; see `excuse`. */
 export const ANSWER_RISK = 0.6;
