@@ -25,6 +25,15 @@ export function lastResort(scene: Scene) {
       ]);
     });
 
+    test('is offered to a fork that changes the question too', async () => {
+      const { thread_id } = await api.ask(QUESTION);
+      const [{ checkpoint_id }] = (await api.get(`/v1/threads/${thread_id}/history`)).checkpoints;
+      const fork = { checkpoint_id, values: { question: ABOUT_THE_WEB } };
+      expect((await api.expect(200, 'POST', `/v1/threads/${thread_id}/fork`, fork)).pending.tool).toBe(
+        'web_search',
+      );
+    });
+
     test('is not used when the documents answer', async () => {
       expect((await api.ask(QUESTION)).status).toBe('answered');
     });

@@ -76,6 +76,24 @@ export function supervision(scene: Scene) {
       expect(done.grade).toBeNull();
     });
 
+    test("finds nothing that its caller may not read, and can't cite what it never found", async () => {
+      await api.add('research', [{ id: 'merger', text: 'The merger closes in May.', groups: ['board'] }]);
+      const { key } = await api.expect(201, 'POST', '/v1/keys', { name: 'reader', role: 'reader' });
+      scene.script({
+        supervisor_step: [step('search', 'When does the merger close?'), step('finish')],
+        supervisor: [{ answer: 'It closes in June [1].' }],
+      });
+      const headers = { authorization: `Bearer ${key}` };
+      const reply = await api.fetch(
+        'POST',
+        '/v1/agents/supervisor/runs',
+        { input: 'Merger date' },
+        { headers },
+      );
+      expect(await reply.json()).toMatchObject({ status: 'abstained', answer: "The documents don't say." });
+      expect(scene.chat.requests.map(({ prompt }) => prompt).join()).not.toContain('in May');
+    });
+
     test('ends at the limit on steps with the best so far, and stops a model that repeats itself', async () => {
       let count = 0;
       const supervisor = [(prompt) => ({ answer: retries(prompt) })];

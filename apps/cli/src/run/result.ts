@@ -1,6 +1,7 @@
 import { MemberResult, Quiz, type Run } from '@shirabe/contracts';
 import { z } from 'zod';
 import { afterAnswer, sources } from '../output/answer.ts';
+import { showQuestion } from '../output/quiz.ts';
 import { indented, inert, print, styled } from '../output/terminal.ts';
 
 const WithResults = z.object({ results: z.array(MemberResult) });
@@ -11,14 +12,13 @@ const MAKERS = ['report', 'split', 'quiz'];
 /** A quiz is shown without its answers, so that it can still be taken. */
 function printBody({ answer, output }: Pick<Run, 'answer' | 'output'>): void {
   for (const line of inert(answer).split('\n')) print(indented('', line));
-  for (const [at, { question, choices }] of Quiz.safeParse(output).data?.questions.entries() ?? []) {
-    print(`\n${indented(`${at + 1}. `, styled('bold', inert(question)))}`);
-    for (const [place, choice] of choices.entries())
-      print(indented(`   ${String.fromCharCode(65 + place)}) `, inert(choice)));
-  }
+  const questions = Quiz.safeParse(output).data?.questions ?? [];
+  for (const [at, question] of questions.entries())
+    print(`\n${showQuestion(question, at, questions.length)}`);
 }
 
-export function printResult(run: Run): void {
+/** What members made for an agent, and all their results if it was cut short. */
+function printMemberResults(run: Run): void {
   const { results = [] } = WithResults.safeParse(run.output).data ?? {};
   const isCutShort = run.degraded.some(
     ({ component }) => component === 'agent' || component === 'chat_model',
@@ -31,6 +31,10 @@ export function printResult(run: Run): void {
     print();
   }
   if (shown.length > 0) print(styled('dim', `── ${run.agent}`));
+}
+
+export function printResult(run: Run): void {
+  printMemberResults(run);
   if (run.answer !== '') printBody(run);
   process.stdout.write(afterAnswer(run, []));
 }

@@ -18,19 +18,21 @@ function afterRoute({ topic }: AnswerState): 'retrieve' | 'direct' {
   return topic === 'documents' ? 'retrieve' : 'direct';
 }
 
-function lastResort({ mayUseWeb }: WebState): 'search_web' | 'abstain' {
-  return mayUseWeb ? 'search_web' : 'abstain';
-}
+/** Where a question goes that the documents don't answer. */
+type LastResort = 'search_web' | 'abstain';
 
-function afterAssess(state: WebState): 'generate' | 'rewrite' | 'direct' | 'search_web' | 'abstain' {
+function afterAssess(
+  state: AnswerState,
+  lastResort: LastResort,
+): 'generate' | 'rewrite' | 'direct' | LastResort {
   if (state.canRewrite && state.queries.some(({ answerable }) => !answerable)) return 'rewrite';
   if (state.passages.length > 0) return 'generate';
-  return state.mayUseGeneralKnowledge ? 'direct' : lastResort(state);
+  return state.mayUseGeneralKnowledge ? 'direct' : lastResort;
 }
 
-function afterGrade(state: WebState): 'generate' | 'search_web' | 'abstain' | typeof END {
-  if (state.result === 'answered') return END;
-  return state.result === 'open' ? 'generate' : lastResort(state);
+function afterGrade({ result }: AnswerState, lastResort: LastResort): 'generate' | LastResort | typeof END {
+  if (result === 'answered') return END;
+  return result === 'open' ? 'generate' : lastResort;
 }
 
 function afterSearchWeb({ pages }: WebState): 'answer_from_web' | 'abstain' {
@@ -41,7 +43,8 @@ function afterAnswerFromWeb({ result }: AnswerState): 'abstain' | typeof END {
   return result === 'answered' ? END : 'abstain';
 }
 
-function wire() {
+/** The web's nodes are there even when it is off, for a run that paused in one before that. */
+function wire(lastResort: LastResort) {
   return new StateGraph(WebState, Context)
     .addNode(...step('contextualize', contextualize))
     .addNode(...step('route', route))
@@ -58,10 +61,21 @@ function wire() {
     .addEdge('contextualize', 'route')
     .addConditionalEdges('route', afterRoute, ['retrieve', 'direct'])
     .addEdge('retrieve', 'assess')
-    .addConditionalEdges('assess', afterAssess, ['generate', 'rewrite', 'direct', 'search_web', 'abstain'])
+    .addConditionalEdges('assess', (state) => afterAssess(state, lastResort), [
+      'generate',
+      'rewrite',
+      'direct',
+      'search_web',
+      'abstain',
+    ])
     .addEdge('rewrite', 'route')
     .addEdge('generate', 'grade')
-    .addConditionalEdges('grade', afterGrade, ['generate', 'search_web', 'abstain', END])
+    .addConditionalEdges('grade', (state) => afterGrade(state, lastResort), [
+      'generate',
+      'search_web',
+      'abstain',
+      END,
+    ])
     .addConditionalEdges('search_web', afterSearchWeb, ['answer_from_web', 'abstain'])
     .addConditionalEdges('answer_from_web', afterAnswerFromWeb, ['abstain', END])
     .addEdge('direct', END)
@@ -76,10 +90,10 @@ export const answerGraph: AgentGraph<string> = {
   recursionLimit: 50,
   question: (question) => question,
   start: (question) => ({ question }),
-  wire,
+  wire: () => wire('abstain'),
 };
 
 export const answerGraphWithWeb: AgentGraph<string> = {
   ...answerGraph,
-  start: (question) => ({ ...answerGraph.start(question), mayUseWeb: true }),
+  wire: () => wire('search_web'),
 };

@@ -11,7 +11,10 @@ import { asPassage } from './web-pages.ts';
 /** The run may pause here for approval, and this then runs again. */
 export const searchWeb: Node<WebState> = async ({ question }, { tools, actions, transcript }) => {
   // The documents may well tell, if a service was down. And with no evaluator, nothing from the web could be checked.
-  if (!tools.webSearch || transcript.outcome.degraded.some(({ code }) => code === 'unavailable')) return {};
+  const isServiceDown = transcript.outcome.degraded.some(
+    ({ component, code }) => code === 'unavailable' && !component.endsWith('_model'),
+  );
+  if (!tools.webSearch || isServiceDown) return {};
 
   const query = question.slice(0, WEB_QUERY_CHARACTERS).toWellFormed();
   const done = await actions.perform('web_search', tools.webSearch, { query });

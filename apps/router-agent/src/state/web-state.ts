@@ -5,7 +5,6 @@ import { AnswerState, field } from './answer-state.ts';
 /** The answer graph's state, with what its last resort adds. */
 export const WebState = Annotation.Root({
   ...AnswerState.spec,
-  mayUseWeb: field(false),
   pages: field<WebPage[]>([]),
 });
 

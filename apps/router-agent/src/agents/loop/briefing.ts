@@ -4,6 +4,7 @@ import { estimateChatTokens, predict, promptTokens, type Signature } from '@shir
 import { z } from 'zod';
 import { recentTurns, type Model } from '../model.ts';
 import { clip } from './markdown.ts';
+import { mapStrings } from './prose.ts';
 import type { Fields } from './role.ts';
 
 /** What an agent has to go on, besides its input. */
@@ -18,6 +19,8 @@ export interface Briefing {
 /** A call that is ready to be made, and the size of its prompt. */
 export interface Prepared<Output> {
   tokens: number;
+  /** Whether the input itself was too long to be shown whole. */
+  isCut: boolean;
   ask(): Promise<Output>;
 }
 
@@ -27,10 +30,10 @@ const briefingFields = {
   passages: lines('Numbered passages that were found.'),
   steps_taken: lines('Your steps so far, each with its result.'),
 };
-const TOKENS_OF_TAGS = 40;
+const TOKENS_OF_TAGS = 80;
 
 /** A line's tokens are not spread evenly, so it is cut until it fits. */
-export function clipTokens(text: string, tokens: number): string {
+function clipTokens(text: string, tokens: number): string {
   const share = tokens / estimateChatTokens(text);
   return share >= 1 || text.length <= 2
     ? text
@@ -45,15 +48,21 @@ function take(all: string[], budget: number, atLeast: number): string[] {
   return over < 0 ? cut : cut.slice(0, over);
 }
 
+/** Cuts the longest strings of an input, and only as far as it takes for all of it to fit. */
 function clipFields(input: Fields, tokens: number): Fields {
-  const long = Object.values(input).filter((value) => typeof value === 'string' || Array.isArray(value));
-  const share = tokens / long.length;
-  return Object.fromEntries(
-    Object.entries(input).map(([name, value]) => {
-      if (!Array.isArray(value)) return [name, typeof value === 'string' ? clipTokens(value, share) : value];
-      return [name, take(value.map(String), share, value.length)];
-    }),
-  );
+  const sizes = Object.values(input)
+    .flat()
+    .map((value) => estimateChatTokens(String(value)))
+    .sort((a, b) => a - b);
+  let left = tokens;
+  let most = Infinity;
+  for (const [at, size] of sizes.entries()) {
+    const share = left / (sizes.length - at);
+    if (size > share) most = Math.min(most, share);
+    else left -= size;
+  }
+  if (most === Infinity) return input;
+  return mapStrings(input, [], { text: (text) => clipTokens(text, most), label: (label) => label });
 }
 
 /** Adds to a signature's input as much of the briefing as the model's budget holds. */
@@ -65,12 +74,13 @@ export function prepare<Output>(
 ): Prepared<Output> {
   const { chat, call } = model;
   const signature = { ...bare, input: (bare.input as z.ZodObject).safeExtend(briefingFields) };
-  const own = clipFields(given, chat.maxInputTokens / 2);
   // However long the instructions are, a model that is shown nothing can do nothing.
-  let left = Math.max(
-    chat.maxInputTokens / 8,
-    chat.maxInputTokens - promptTokens(signature, own, call.prompts) - TOKENS_OF_TAGS,
+  const room = Math.max(
+    chat.maxInputTokens / 4,
+    chat.maxInputTokens - promptTokens(signature, {}, call.prompts) - TOKENS_OF_TAGS,
   );
+  const own = clipFields(given, turns.length + steps.length + passages.length > 0 ? room * 0.6 : room);
+  let left = room - estimateChatTokens(Object.values(own).flat().join('\n'));
   const spend = (all: string[], share: number, atLeast: number): string[] | undefined => {
     const taken = take(all, left * share, atLeast);
     left -= estimateChatTokens(taken.join('\n'));
@@ -86,6 +96,7 @@ export function prepare<Output>(
   const input = { conversation, passages: spend(numbered, 0.95, 2), steps_taken, ...own };
   return {
     tokens: promptTokens(signature, input, call.prompts),
+    isCut: own !== given,
     ask: () => predict(chat, signature, input, call),
   };
 }

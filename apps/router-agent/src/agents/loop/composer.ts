@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { Model } from '../model.ts';
 import { prepare, type Briefing, type Prepared } from './briefing.ts';
+import { clip } from './markdown.ts';
 import type { Fields, Role } from './role.ts';
 
 const MOST_OBJECTIONS = 4;
+const OBJECTION_CHARACTERS = 300;
 
 const objectionsField = {
   objections: z
@@ -23,7 +25,12 @@ export function compose(
   return prepare(
     model,
     { ...signature, input: (signature.input as z.ZodObject).safeExtend(objectionsField) },
-    { ...(objections.length > 0 && { objections: objections.slice(0, MOST_OBJECTIONS) }), ...input },
+    {
+      ...(objections.length > 0 && {
+        objections: objections.slice(0, MOST_OBJECTIONS).map((one) => clip(one, OBJECTION_CHARACTERS)),
+      }),
+      ...input,
+    },
     briefing,
   );
 }

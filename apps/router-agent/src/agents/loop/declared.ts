@@ -8,9 +8,7 @@ const CITING =
   'Say that something was done only if the steps taken show it.';
 
 function asText(value: unknown): string {
-  return Array.isArray(value)
-    ? value.flatMap((item) => (item === '' ? [] : [`- ${String(item)}`])).join('\n')
-    : String(value);
+  return Array.isArray(value) ? value.map((item) => `- ${String(item)}`).join('\n') : String(value);
 }
 
 /** A lone field needs no name. */

@@ -3,9 +3,10 @@ import { z } from 'zod';
 import { withoutMarkup } from '../writer.ts';
 
 const LABEL_CHARACTERS = 120;
-// Renderers make a link of a bare address, so one is set as code.
-const ADDRESS_OR_MARK =
-  /((?:\b[a-z]{2,10}:\/\/|\bwww\.|(?<![\w.+-])[\w.+-]{1,64}@(?=[\w-]))[^\s`]*[^\s`.,;:!?)。])|[\\`*[\]<>]|(?<![\p{L}\p{N}])_|^#/giu;
+// Renderers make a link of a bare address or domain, so one is set as code.
+const ADDRESS_START = String.raw`(?:[a-z]{2,10}:\/\/|\/\/\w|(?<![a-z\d])[a-z\d][\w+.-]{0,63}(?:@\w|\.[a-z]{2}))`;
+const ADDRESS = String.raw`${ADDRESS_START}(?:[!-_a-~]*[\w/=#])?`;
+const ADDRESS_OR_MARK = new RegExp(String.raw`(${ADDRESS})|[\\\x60*[\]<>]|(?<![\p{L}\p{N}])_|^#`, 'giu');
 
 /** Markdown that shows a text as it is: nothing in it becomes a link, an image, HTML or a citation marker. */
 export function inertMarkdown(text: string): string {

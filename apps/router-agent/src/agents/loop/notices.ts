@@ -10,8 +10,8 @@ const notices = {
     ja: '出典番号のある文だけを照合しました。それ以外はモデルが書いたものです。',
   },
   stopped: {
-    en: 'The agent stopped before it had a reply.',
-    ja: 'エージェントは回答をまとめる前に停止しました。',
+    en: 'The agent has no reply of its own to give.',
+    ja: 'エージェントは回答をまとめられませんでした。',
   },
 };
 

@@ -41,4 +41,8 @@ export const planner: Role<z.infer<typeof split.input>, z.infer<typeof split.out
         `${at + 1}. **${title}**\n${description}`.trimEnd().replaceAll('\n', '\n   '),
       )
       .join('\n'),
+  // The check may have left nothing of a description.
+  result: ({ subtasks }) => ({
+    subtasks: subtasks.map(({ title, description }) => ({ title, description: description || title })),
+  }),
 };

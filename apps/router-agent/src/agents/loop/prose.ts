@@ -11,12 +11,12 @@ interface Replace {
   label(label: string): string;
 }
 
-/** A copy of an output with each string replaced. */
+/** A copy of an output with each string replaced. An item of a list that becomes empty is left out. */
 export function mapStrings<Output>(output: Output, labels: string[], replace: Replace): Output {
   let field = 0;
   function visit(value: unknown, isLabel: boolean): unknown {
     if (typeof value === 'string') return isLabel ? replace.label(value) : replace.text(value, field++);
-    if (Array.isArray(value)) return value.map((item) => visit(item, isLabel));
+    if (Array.isArray(value)) return value.map((item) => visit(item, isLabel)).filter((item) => item !== '');
     if (typeof value !== 'object' || !value) return value;
     return Object.fromEntries(
       Object.entries(value).map(([key, inner]) => [key, visit(inner, labels.includes(key))]),
@@ -41,7 +41,7 @@ function readText(text: string, field: number): FieldSentence[] {
   });
 }
 
-/** Takes the prose out of an output, which is left with empty texts. */
+/** Takes the prose out of an output, which is left with a placeholder for each text. */
 export function takeProse<Output>(
   written: Output,
   labels: string[],
@@ -51,7 +51,7 @@ export function takeProse<Output>(
     label: (label) => label,
     text(text, field) {
       taken.push(readText(text, field));
-      return '';
+      return '…';
     },
   });
   return { output, sentences: taken.flat() };

@@ -47,7 +47,7 @@ export const reporter: Role<z.infer<typeof report.input>, z.infer<typeof report.
       `# ${inertMarkdown(clip(topic, TITLE_CHARACTERS))}`,
       ...sections.flatMap(({ heading, text }) => (text ? [...headingOver(heading, text), text] : [])),
     ].join('\n\n'),
-  result(markdown, citations) {
+  result(_, { markdown, citations }) {
     const heading = { en: 'Sources', ja: '出典' }[languageOf(markdown)];
     return { markdown: `${markdown}\n\n## ${heading}\n\n${citations.map(sourceLine).join('\n')}\n` };
   },

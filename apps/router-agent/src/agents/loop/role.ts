@@ -26,8 +26,8 @@ export interface Role<Input extends Fields = Fields, Output extends Fields = Fie
   blank?: Output;
   /** The strings of `output` are Markdown here. */
   markdown(output: Output, input: Input): string;
-  /** The run's output, if that is not the model's own. */
-  result?(markdown: string, citations: Citation[]): Fields;
+  /** The run's output, if that is not the model's own. The strings of `output` are plain text here. */
+  result?(output: Output, shown: { markdown: string; citations: Citation[] }): Fields;
 }
 
 /** Lets plain text stand for the first field. */

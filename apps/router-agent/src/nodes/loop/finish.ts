@@ -11,12 +11,8 @@ import { roleOf, type Team } from './team.ts';
 
 function modelFailure({ transcript }: NodeContext): ShirabeError {
   const failure = transcript.outcome.degraded.find(({ component }) => component === 'chat_model');
-  return failure
-    ? new ShirabeError('model_failed', failure.detail)
-    : new ShirabeError(
-        'needs_chat_model',
-        'This agent needs a chat model. Set SHIRABE_MODEL wherever router-agent runs.',
-      );
+  const unknown = 'No chat model gave a usable reply. Check SHIRABE_MODEL wherever router-agent runs.';
+  return new ShirabeError('model_failed', failure?.detail ?? unknown);
 }
 
 export function finish(team: Team): Node<LoopState> {
@@ -37,7 +33,7 @@ export function finish(team: Team): Node<LoopState> {
       await transcript.conclude({ ...shown, status: 'completed', output: { ...output, ...ofMembers } });
       return {};
     }
-    if (!written) {
+    if (!written || results.length > 0) {
       if (!state.limit && results.length === 0) throw modelFailure(context);
       await transcript.conclude({ status: 'completed', answer: notice('stopped', task), output: ofMembers });
       return {};
@@ -45,7 +41,7 @@ export function finish(team: Team): Node<LoopState> {
 
     const unreached = library.unreached();
     const searchedAny = transcript.outcome.route.collections.length > 0;
-    if (unreached.length > 0 && !searchedAny && results.length === 0) {
+    if (unreached.length > 0 && !searchedAny) {
       throw new ShirabeError(
         'unavailable',
         `The ${agent} agent could not reach ${unreached.join(', ')}. Check that their RAG service is running, then try again.`,
@@ -54,7 +50,7 @@ export function finish(team: Team): Node<LoopState> {
     await transcript.conclude({
       status: 'abstained',
       answer: abstention(task, { unreached, searchedAny: searchedAny || state.passages.length > 0 }),
-      output: results.length > 0 ? { results } : null,
+      output: null,
     });
     return {};
   };

@@ -69,6 +69,7 @@ export function present(role: Role, input: Fields, draft: Draft, passages: Passa
   // Labels and numbers beside the prose are the model's own too, but for a report's headings.
   const isAllChecked =
     sentences.length > 0 && unchecked.length === 0 && (!draft.output || role.blank !== undefined);
+  const fields = draft.output && filled(role, draft.output, sentences, (text) => text);
   const caveat = notice(citations.length > 0 ? 'partlyChecked' : 'unchecked', role.task(input));
   return {
     answer: isAllChecked ? markdown : `_${caveat}_\n\n${markdown}`,
@@ -80,9 +81,9 @@ export function present(role: Role, input: Fields, draft: Draft, passages: Passa
             verdicts.some(({ relevant }) => relevant),
           )
         : null,
-    output: role.result?.(markdown, citations) ?? {
-      ...(draft.output && filled(role, draft.output, sentences, (text) => text)),
-      unchecked,
+    output: {
+      ...(fields && (role.result?.(fields, { markdown, citations }) ?? fields)),
+      ...(role.checksUncited !== 'all' && { unchecked }),
     },
   };
 }

@@ -16,8 +16,8 @@ function toDraft(written: Fields, { labels, checksUncited }: Role, passages: Pas
   return {
     output,
     sentences: sentences.map((sentence) => {
-      // With nothing to cite, a number is only a habit of the model's.
-      const given = passages.length > 0 ? sentence.cites : [];
+      // A proposal that has nothing to cite loses only its number. A statement has made its source up.
+      const given = passages.length > 0 || checksUncited !== 'none' ? sentence.cites : [];
       const cites = given.length > 0 ? given : like(sentence.text);
       return { ...sentence, cites, needsSupport: cites.length > 0 || checksUncited === 'all' };
     }),
@@ -37,9 +37,14 @@ export function write(team: Team): Node<LoopState> {
       'write',
       `${agent} writes${drafts > 0 ? " again, with the grader's objections" : ''}`,
     );
-    const written = await callWithin(team, context, 1, (model) =>
-      compose(model, role, input, objections, briefing),
-    );
+    const written = await callWithin(team, context, 1, (model) => {
+      const prepared = compose(model, role, input, objections, briefing);
+      if (prepared.isCut && objections.length === 0) {
+        const detail = `The model was shown only the start of the input of ${agent}. Shorten it, or raise chat.max_input_tokens.`;
+        context.transcript.degrade({ component: `agent.${agent}`, code: 'input_cut', detail });
+      }
+      return prepared;
+    });
     if (typeof written === 'string')
       return {
         ...withFrame(state, { drafts: context.tuning.answer.max_regenerations + 1 }),
