@@ -10,6 +10,7 @@ import { fillInput } from './decider.ts';
 import { declaredRole } from './declared.ts';
 import { inertMarkdown } from './markdown.ts';
 import { takeProse } from './prose.ts';
+import { reporter } from './reporter.ts';
 
 const role = declaredRole(
   'helper',
@@ -72,6 +73,14 @@ test('ordinary prose is left readable', () => {
   expect(inertMarkdown(`${text}https://example.org/aを参照。`)).toBe(
     `${text}\`https://example.org/a\`を参照。`,
   );
+});
+
+test("a report's heading may name its section, and can't state anything", () => {
+  const headings = ['The 5 retries', 'Charges are never retried.', '9 retries', '請求は再試行されない。'];
+  const sections = headings.map((heading) => ({ heading, text: 'It is retried 5 times [9].' }));
+  expect(reporter.markdown({ sections }, { topic: 'Billing' }).match(/^## .*/gm)).toEqual([
+    '## The 5 retries',
+  ]);
 });
 
 test('lists and Japanese sentences keep their shape and their citations', () => {
