@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { afterAll, afterEach, beforeEach, expect, test } from '@jest/globals';
 import { Annotation, START, StateGraph } from '@langchain/langgraph';
-import { ConfigFile } from '@shirabe/contracts';
+import { ConfigFile, ShirabeError } from '@shirabe/contracts';
 import { migrate, openDatabase } from '@shirabe/database';
 import { systemCall } from '@shirabe/messaging';
 import { createLog } from '@shirabe/telemetry';
@@ -216,6 +216,14 @@ onEachDatabase('a run that acts', (newDatabase) => {
     };
     expect((await resume(await start(), 'approve')).output).toMatchObject({ status: 'done', output: 'ok' });
     expect([tries, sent.length]).toEqual([2, 1]);
+  });
+
+  test('says what it had done if it then fails', async () => {
+    afterAction = () => {
+      throw new ShirabeError('model_failed', 'The model is down.');
+    };
+    const run = await resume(await start(), 'approve');
+    expect(run).toMatchObject({ status: 'failed', degraded: [{ component: 'pager', code: 'carried_out' }] });
   });
 
   test('asks again if the destination changed while it waited', async () => {

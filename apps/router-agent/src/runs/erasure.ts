@@ -12,9 +12,10 @@ import { withdrawnRuns, withheld } from './withdrawal.ts';
 
 const CHECKED_AT_ONCE = 200;
 
-async function eraseRun(trx: Database, id: string): Promise<void> {
+/** Gives the run's heirs, which are next. */
+async function eraseRun(trx: Database, id: string): Promise<string[]> {
   const run = (await endRun(trx, id, 'cancelled')) ?? (await findRun(trx, id));
-  if (!run) return;
+  if (run?.erased_at !== null) return [];
   await trx
     .updateTable('runs')
     .set({ outcome: JSON.stringify(withheld(run.outcome)), erased_at: new Date().toISOString() })
@@ -24,17 +25,19 @@ async function eraseRun(trx: Database, id: string): Promise<void> {
     await trx.deleteFrom(table).where('run_id', '=', id).execute();
   await trx.deleteFrom('run_heirs').where('heir_id', '=', id).execute();
   await deleteCheckpoints(trx, id);
-  // Its heirs are next, even after a crash.
+  // Noted, so that a crash before their turn doesn't spare them.
   const heirs = await trx.selectFrom('run_heirs').select('heir_id').where('run_id', '=', id).execute();
   for (const { heir_id } of heirs)
     await trx.insertInto('unchecked_runs').values({ id: crypto.randomUUID(), run_id: heir_id }).execute();
+  return heirs.map(({ heir_id }) => heir_id);
 }
 
 async function eraseRuns(db: Database, ids: Iterable<string>, signal: AbortSignal): Promise<void> {
-  for (const id of ids) {
+  const doomed = new Set(ids);
+  for (const id of doomed) {
     // SQLite never yields by itself.
     await setImmediate(undefined, { signal });
-    await inTurn(db, id, (trx) => eraseRun(trx, id));
+    for (const heir of await inTurn(db, id, (trx) => eraseRun(trx, id))) doomed.add(heir);
   }
 }
 
@@ -95,7 +98,7 @@ async function checkNewSources(db: Database, clients: RagClients, signal: AbortS
         notes.map(({ id }) => id),
       )
       .execute();
-    if (notes.length < CHECKED_AT_ONCE && deleted.size === 0) return;
+    if (notes.length < CHECKED_AT_ONCE) return;
     await setImmediate(undefined, { signal });
   }
 }

@@ -1,4 +1,4 @@
-import type { Pending } from '@shirabe/contracts';
+import type { Degradation, Pending } from '@shirabe/contracts';
 import type { Database, Tables } from '@shirabe/database';
 import type { Attempt, Ledger } from '../services/actions.ts';
 import type { Journal } from './journal.ts';
@@ -61,29 +61,41 @@ export function openLedger(db: Database, runId: string, journal: Journal): Ledge
   };
 }
 
-/** The actions that were sent, brought no reply, and would do harm if sent again. */
-export async function unanswered(db: Database, runId: string): Promise<Attempt[]> {
-  const rows = await actionsOf(db, runId).where('state', '=', 'sent').where('repeatable', '=', 0).execute();
-  return rows.map(toAttempt);
-}
-
-/** Puts the unanswered actions to the run's owner. False if there are none. */
-export async function askAgain(trx: Database, runId: string): Promise<boolean> {
-  const attempts = await unanswered(trx, runId);
-  for (const attempt of attempts)
+/** Puts to the run's owner each action that was sent, brought no reply, and would do harm if sent again. */
+export async function askAgain(trx: Database, runId: string): Promise<void> {
+  const rows = await actionsOf(trx, runId).where('state', '=', 'sent').where('repeatable', '=', 0).execute();
+  for (const attempt of rows.map(toAttempt))
     await addAttempt(trx, runId, {
       ...attempt,
       id: crypto.randomUUID(),
       state: 'waiting',
       outcome_unknown: true,
     });
-  return attempts.length > 0;
 }
 
-export async function firstPending(db: Database, runId: string): Promise<Pending> {
-  const { id, tool, input, destination, outcome_unknown } = toAttempt(
-    await actionsOf(db, runId).where('state', '=', 'waiting').orderBy('position').executeTakeFirstOrThrow(),
-  );
+/** What the owner of a run that stopped short must know before they ask for the same again. */
+export async function effectsOf(db: Database, runId: string): Promise<Degradation[]> {
+  const rows = await actionsOf(db, runId).where('repeatable', '=', 0).orderBy('position').execute();
+  const latest = new Map(rows.map((row) => [row.key, toAttempt(row)]));
+  return [...latest.values()].flatMap(({ tool: component, state, outcome_unknown, result }) => {
+    if (result?.status === 'done')
+      return {
+        component,
+        code: 'carried_out',
+        detail: `${component} was carried out before the run stopped.`,
+      };
+    const detail = `${component} was sent and no reply was recorded. Check at its destination whether it was carried out.`;
+    return state === 'sent' || outcome_unknown ? { component, code: 'outcome_unknown', detail } : [];
+  });
+}
+
+export async function firstPending(db: Database, runId: string): Promise<Pending | undefined> {
+  const row = await actionsOf(db, runId)
+    .where('state', '=', 'waiting')
+    .orderBy('position')
+    .executeTakeFirst();
+  if (!row) return undefined;
+  const { id, tool, input, destination, outcome_unknown } = toAttempt(row);
   const detail = outcome_unknown
     ? `The outcome of ${tool} is unknown: it was sent and no reply was recorded, so it may have been carried out. Check at the destination before you approve sending it again.`
     : `${tool} needs your approval. Nothing has been sent.`;

@@ -82,9 +82,11 @@ async function carryOut(router: Router, job: LeasedJob, run: StoredRun): Promise
   const error = result instanceof ShirabeError ? toProblem(result) : null;
   return journal.commit(async (trx) => {
     // Time may run out while an action is on its way, or while no replica is up after a crash.
-    const waits =
-      result === 'paused' || (hasCode(result, 'deadline_exceeded') && (await askAgain(trx, job.id)));
-    if (waits) return pauseRun(trx, { ...run, outcome: transcript.outcome }, await firstPending(trx, job.id));
+    const isLate = hasCode(result, 'deadline_exceeded');
+    if (isLate) await askAgain(trx, job.id);
+    const pending = isLate || result === 'paused' ? await firstPending(trx, job.id) : undefined;
+    if (pending) return pauseRun(trx, { ...run, outcome: transcript.outcome }, pending);
+    if (result === 'paused') throw new Error('A node may pause its run only through `actions`.');
     return endRun(trx, job.id, error ? 'failed' : status, { usage, degraded, error });
   });
 }

@@ -1,7 +1,7 @@
-import { ROUTER_ADDRESS, type Degradation, type Pending, type RunStatus } from '@shirabe/contracts';
+import { ROUTER_ADDRESS, type Pending, type RunStatus } from '@shirabe/contracts';
 import { endJob, enqueueJob, takeTurn, type Database } from '@shirabe/database';
 import type { Outcome } from '../services/transcript.ts';
-import { unanswered } from './ledger.ts';
+import { effectsOf } from './ledger.ts';
 import { findRun, isActive, RUN_JOB, type Brief, type StoredRun } from './store.ts';
 
 // running → interrupted → running → … → an end. A run has a job only while it is running.
@@ -40,14 +40,7 @@ export async function endRun(
   const run = await findRun(trx, id);
   if (!run || !isActive(run.status)) return undefined;
   const outcome = { ...run.outcome, ...changes, status, events: eventsSpent(run) };
-  const inDoubt = status === 'cancelled' || status === 'failed' ? await unanswered(trx, id) : [];
-  const notes = [...inDoubt, ...(run.pending?.outcome_unknown ? [run.pending] : [])].map(
-    ({ tool }): Degradation => ({
-      component: tool,
-      code: 'outcome_unknown',
-      detail: `${tool} was sent and no reply was recorded. Check at its destination whether it was carried out.`,
-    }),
-  );
+  const notes = status === 'cancelled' || status === 'failed' ? await effectsOf(trx, id) : [];
   await endJob(trx, id, 'done');
   return save(trx, {
     ...run,
