@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { meanOf, ndcgAt, pairedDifference, type Estimate } from '@shirabe/cli/scoring';
 import { limits, Run, SearchReply, Turn } from '@shirabe/contracts';
 import { z } from 'zod';
-import { byHalf, halfOf, Query, readLines } from './sets.ts';
+import { halfOf, Query, readLines } from './sets.ts';
 
 const [folder, collection = basename(folder ?? '')] = process.argv.slice(2);
 const { SHIRABE_URL: url, SHIRABE_KEY: key } = process.env;
@@ -45,7 +45,8 @@ async function score({ question, relevant, answerable }: FollowUp, history: Turn
   };
 }
 
-const results = [];
+type Scores = Awaited<ReturnType<typeof score>>;
+const results: { half: string; alone: Scores; followed: Scores }[] = [];
 for (const query of await readLines(join(folder, 'queries.jsonl'), FollowUp))
   results.push({
     half: halfOf(query.question),
@@ -59,10 +60,12 @@ const shown = ({ value, low, high }: Estimate): string =>
 for (const measure of ['nDCG@10', 'cites a relevant document', 'abstains'] as const) {
   console.log(measure === 'abstains' ? 'abstains, where there is no answer' : measure);
   console.table(
-    byHalf(results, (some) => {
+    ['tuning', 'held out', 'all'].map((half) => {
+      const some = results.filter((one) => half === 'all' || one.half === half);
       const alone = some.flatMap((one) => one.alone[measure] ?? []);
       const followed = some.flatMap((one) => one.followed[measure] ?? []);
       return {
+        half,
         questions: alone.length,
         alone: meanOf(alone).value.toFixed(3),
         'with history': meanOf(followed).value.toFixed(3),

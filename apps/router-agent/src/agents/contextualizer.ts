@@ -28,5 +28,3 @@ export async function restateFollowUp(model: Model, message: string, turns: Turn
   const { question } = await predict(model.chat, contextualizer, input, model.call);
   return question.slice(0, limits.questionCharacters);
 }
-
-export { refersBack } from './follow-ups.ts';
