@@ -31,7 +31,7 @@ function task<Request, Reply>(read: (snapshot: Database, request: Request) => Pr
 export const search = task((snapshot, request: searches.Search) =>
   searches.search(snapshot, stores, request),
 );
-export const probe = task(searches.probe);
+export const probe = task((snapshot, request: searches.Lookup) => searches.probe(snapshot, request, stores));
 export const spell = task(spelling.spell);
 
 export function close(): Promise<void> {

@@ -20,8 +20,6 @@ export interface WeighedQuery {
   /** What to ask the keyword index for. */
   terms: string[];
   weights: KeywordWeights;
-  /** The keywords of `weights` that no passage holds. */
-  absent: string[];
 }
 
 /** A loanword is spelt out in many katakana, and so gives several bigrams where a word in kanji gives one. */
@@ -52,11 +50,15 @@ export async function weighQuery(
   index: KeywordIndex,
   passages: number,
   query: string,
-  added = '',
-  scope?: Scope,
+  added: string | undefined,
+  scope: Scope,
 ): Promise<WeighedQuery> {
   const meant = questionKeywords(query);
-  const asked = affordable([...new Set([...terms(query), ...keywords(added)])], new Set(meant), passages);
+  const asked = affordable(
+    [...new Set([...terms(query), ...keywords(added ?? '')])],
+    new Set(meant),
+    passages,
+  );
   const frequencies = await index.frequencies([...asked], scope);
   const rarestFirst = [...frequencies].sort((a, b) => a[1] - b[1]).slice(0, MOST_TERMS);
   const commonFrom = Math.max(COMMON_FROM, passages / 20);
@@ -74,6 +76,5 @@ export async function weighQuery(
   return {
     terms: rarestFirst.filter(([, frequency], at) => frequency <= commonFrom || at < 4).map(([term]) => term),
     weights: rarities.map(([keyword, rarity]) => [keyword, rarity / total]),
-    absent: rarities.flatMap(([keyword]) => (frequencies.has(keyword) ? [] : [keyword])),
   };
 }
