@@ -181,6 +181,8 @@ export function mcpClients({ api, model }: Scene) {
     expect(await ping({ origin: TRUSTED_PAGE })).toBe(200);
     for (const method of ['GET', 'DELETE']) await api.expect(405, method, '/mcp');
     await api.expect(415, 'POST', '/mcp');
+    const batch = await api.expect(400, 'POST', '/mcp', [{ jsonrpc: '2.0', id: 1, method: 'ping' }]);
+    expect(batch.detail).toContain('one message a request');
     expect((await api.get('/openapi.json')).paths['/mcp'].post.security).toEqual([{ bearer: [] }]);
   });
 }

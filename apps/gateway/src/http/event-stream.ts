@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import type { FastifyReply } from 'fastify';
 
 /** A comment, which clients skip. It keeps a proxy from closing a quiet stream. */
-export const HEARTBEAT = ': waiting\n\n';
+const HEARTBEAT = ': waiting\n\n';
 const HEARTBEAT_MS = 2000;
 
 /**

@@ -23,6 +23,9 @@ function toWebRequest({ method, headers }: FastifyRequest, signal: AbortSignal):
 export async function serveMcp(behind: Behind, call: Call, reply: FastifyReply): Promise<void> {
   const { request } = reply;
   refuseForeignPages(request.headers.origin, behind.services.settings);
+  // MCP dropped batches in June 2025, and one would pass the rate limit as a single request.
+  if (Array.isArray(request.body))
+    throw new ShirabeError('invalid_request', 'JSON-RPC batches are not taken. Send one message a request.');
   // Always a stream, with our own heartbeats: an answer may take longer than a proxy waits for a first byte.
   const handler = createMcpHandler(() => createMcpServer(behind, call), {
     responseMode: 'sse',

@@ -67,11 +67,22 @@ test('offsets count code points, and two quotes from one page have addresses of 
   ]);
 });
 
-test('an answer loads no image that a document names, and keeps its code', () => {
-  const answer = 'See ![x](https://a.test/x) and <IMG src=y>, or use `vec![a]` [1].';
-  expect(html(reply({ answer }).content)).not.toMatch(/<img/i);
-  expect(html(reply({ answer }).content)).toContain('<code>vec![a]</code>');
+test.each([
+  'See ![x](https://a.test/x) and <IMG src=y>, or use `vec![a]` [1].',
+  'Run `a\nb` then ![p](https://a.test/a.png) and `c` [1].',
+  '<div>`<img src=x>`</div>',
+  '<image src=x> <link href=x> <script src=x></script>',
+  '![x]\n\n[x]: https://a.test/x',
+])('an answer loads nothing that a document names: %j', (answer) => {
+  expect(html(reply({ answer }).content)).not.toMatch(/<(?:img|image|link|script|div)/i);
 });
+
+test.each(['Use `vec![a]` or `<img>` [1].', '```\nvec![1, 2]\n<img>\n```'])(
+  'an answer keeps its code: %j',
+  (answer) => {
+    expect(reply({ answer }).content).toContain(answer);
+  },
+);
 
 test('a run that waits for approval says for what, and how to give it', () => {
   const pending = {

@@ -65,7 +65,7 @@ export async function* piecesOf(
     for (const { event, data } of events) {
       if (event === 'run') yield endingOf(data, base, sent);
       if (event !== 'text') continue;
-      const text = withoutEmbeds(data.text);
+      const text = withoutEmbeds(data.text, sent);
       sent += text;
       yield text;
     }

@@ -1,3 +1,5 @@
+import MarkdownIt, { type Token } from 'markdown-it';
+
 // Chat clients draw a reply as Markdown, and much of a reply comes from documents.
 
 /** One line that shows as it is written. An underscore inside a word means nothing, and is common in ids. */
@@ -13,12 +15,19 @@ export function asLink(text: string, url: string): string {
   return `[${asText(text)}](${target})`;
 }
 
-const codeOrEmbed = /(?<![`\\])(`[^`\n]+`)(?!`)|(?<=!)\[|<(?=img|iframe|video|audio|embed|object)/gi;
+const markdown = new MarkdownIt({ html: true });
 
-/** An answer keeps its formatting, but has the client load nothing that a document names. */
-export function withoutEmbeds(text: string): string {
-  return text.replace(
-    codeOrEmbed,
-    (sign: string, code: string | undefined) => code ?? (sign === '<' ? '&lt;' : '\\['),
-  );
+/** The start of an image counts, as a later sentence could define its address. */
+function embeds({ type, content, children }: Token): boolean {
+  if (type === 'image' || type.startsWith('html_')) return true;
+  return type === 'text' ? content.includes('![') : (children?.some(embeds) ?? false);
+}
+
+/**
+ * An answer keeps its formatting, but has the client load nothing that a document names. `before` is what the same
+ * reply has already sent. Text with such marks in its code alone stays as it is.
+ */
+export function withoutEmbeds(text: string, before = ''): string {
+  const escaped = text.replaceAll('![', '!\\[').replace(/<(?=[a-z/!?])/gi, '&lt;');
+  return escaped !== text && markdown.parse(before + text, {}).some(embeds) ? escaped : text;
 }
