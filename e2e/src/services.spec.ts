@@ -9,6 +9,7 @@ import { faults } from './suite/faults.ts';
 import { refusals } from './suite/refusals.ts';
 import { runs } from './suite/runs.ts';
 import { writtenAnswers } from './suite/written-answers.ts';
+import { conversations } from './threads/conversations.ts';
 
 function suite(mode: Mode) {
   const deployment = deploy(mode);
@@ -16,6 +17,7 @@ function suite(mode: Mode) {
   describe('requests', () => refusals(deployment.api));
   describe('ingestion', () => documents(deployment.api));
   describe('questions', () => answers(deployment.api));
+  describe('threads', () => conversations(deployment.api));
   faults(deployment);
   describe('with a chat model', () => {
     const model = scriptedModel(deployment);
