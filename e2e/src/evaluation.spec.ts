@@ -1,15 +1,19 @@
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe } from '@jest/globals';
 import {
+  scratchFolder,
   startChatServer,
   startEmbeddingServer,
   type ChatServer,
   type EmbeddingServer,
 } from '@shirabe/testing';
+import { writeTinyCrossEncoder } from '@shirabe/testing/tiny-cross-encoder';
 import { evaluating } from './evaluation/eval.ts';
 import { explainingIngestion } from './evaluation/explain-ingestion.ts';
 import { explainingAnswers, explainingModels } from './evaluation/explain-questions.ts';
 import { deploy } from './harness/deployment.ts';
 
+const scratch = scratchFolder();
 let embeddings: EmbeddingServer;
 let chat: ChatServer;
 beforeAll(async () => {
@@ -31,11 +35,17 @@ describe('explain', () => {
   explainingIngestion(deployment.api, () => embeddings);
   explainingAnswers(deployment);
 
-  describe('with a chat model', () => {
+  describe('with a chat model and a reranker', () => {
     beforeAll(async () => {
+      const model = join(scratch, 'reranker');
+      await writeTinyCrossEncoder(model, ['LABEL_0'], { amber: [-20] });
       await deployment.start({
         env: { SHIRABE_MODEL: 'scripted', OPENAI_BASE_URL: chat.url },
-        config: { chat: { max_input_tokens: 700 } },
+        config: {
+          chat: { max_input_tokens: 700 },
+          reranking: { model },
+          tuning: { retrieval: { reranking: { passages: 8, margin: 1 } } },
+        },
       });
     });
     explainingModels(deployment.api);

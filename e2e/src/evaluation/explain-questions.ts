@@ -4,12 +4,12 @@ import type { Deployment } from '../harness/deployment.ts';
 import { explain } from './explain-ingestion.ts';
 
 const GATE = 'When does the harbour gate open?';
+const OVEN = 'How many degrees is the bread oven heated to?';
 const HUES = ['red', 'green', 'blue', 'white', 'black', 'grey', 'pink'];
 
 const documents = [
   { id: 'gate.md', text: 'The harbour gate opens at six.', metadata: { year: 2026 } },
   { id: 'gate-copy.md', text: 'The harbour gate opens at six.' },
-  { id: 'paint.md', text: 'Volunteers repaint a garden gate every other summer.' },
   { id: 'tide.md', text: 'Tide tables are printed monthly.' },
   ...HUES.map((hue, at) => ({ id: `ferry-${hue}.md`, text: `The ${hue} ferry leaves from pier ${at + 1}.` })),
   ...HUES.map((hue, at) => ({ id: `crane-${hue}.md`, text: `The ${hue} crane lifts ${at + 11} tonnes.` })),
@@ -25,6 +25,13 @@ export function explainingAnswers(deployment: Deployment) {
   beforeAll(async () => {
     await api.collection('harbour');
     await api.add('harbour', documents);
+    await api.collection('kitchen');
+    await api.add('kitchen', [
+      { id: 'oven.md', text: 'The bread oven is heated to 240 degrees.' },
+      { id: 'trays.md', text: 'Stack the bread trays by the door.' },
+      { id: 'aprons.md', text: 'Aprons hang beside the oven.' },
+      { id: 'parking.md', text: 'Visitors park behind the church.' },
+    ]);
   });
 
   test('it gives the answer that ask gives, and leaves no run behind', async () => {
@@ -40,9 +47,8 @@ export function explainingAnswers(deployment: Deployment) {
   });
 
   test('routing is named when the collection was not chosen, not offered, or nothing was searched', async () => {
-    const question = 'How many times is a failed charge retried?';
-    expect(await verdict(question, 'tide.md', { collections: undefined })).toBe('routing not_chosen');
-    expect(await verdict(GATE, 'gate.md', { collections: ['development'] })).toBe('routing not_offered');
+    expect(await verdict(OVEN, 'tide.md', { collections: undefined })).toBe('routing not_chosen');
+    expect(await verdict(GATE, 'gate.md', { collections: ['kitchen'] })).toBe('routing not_offered');
     expect(await verdict('Hello!', 'gate.md')).toBe('routing small_talk');
   });
 
@@ -72,7 +78,7 @@ export function explainingAnswers(deployment: Deployment) {
     expect(await verdict('Who audits tide insurance premiums abroad?', 'tide.md')).toBe(
       'evidence below_threshold',
     );
-    expect(await verdict(GATE, 'paint.md')).toBe('evidence outweighed');
+    expect(await verdict(OVEN, 'parking.md', { collections: ['kitchen'] })).toBe('evidence outweighed');
   });
 
   test('among passages that all answer, each is cited, passed over, or left without a place', async () => {
@@ -88,15 +94,15 @@ export function explainingAnswers(deployment: Deployment) {
   test('the command prints the step, the remedy and the ranks', async () => {
     const { code, stdout } = await deployment.command(
       'explain',
-      GATE,
+      OVEN,
       '--expect',
-      'paint',
+      'parking',
       '--groups',
       'sales',
     );
     expect(code).toBe(0);
     expect(stdout).toMatch(
-      /^Lost at: evidence\.\n.*\nRemedy: [^]*Its ranks +keywords \d+, vectors \d+, fused \d+/,
+      /^Lost at: evidence\.\n.*\nRemedy: [^]*Its ranks +keywords none, vectors \d+, fused \d+/,
     );
   });
 }
@@ -120,5 +126,16 @@ export function explainingModels(api: Api) {
       remedy: expect.stringContaining('max_input_tokens'),
       usage: { model_calls: 1 },
     });
+  });
+
+  test('reranking is named when the reranker moved it out of those that go on', async () => {
+    await api.collection('lamps');
+    const others = HUES.map((hue) => ({ id: `lamp-${hue}`, text: `The signal lamp turns ${hue} at night.` }));
+    await api.add('lamps', [{ id: 'lamp-amber', text: 'The signal lamp turns amber.' }, ...others]);
+    const found = await explain(api, 'What does the signal lamp turn?', 'lamp-amber', {
+      collections: ['lamps'],
+    });
+    expect(found).toMatchObject({ verdict: 'reranking', cause: 'demoted' });
+    expect(found.searches[0].reranked).toBe(8);
   });
 }
