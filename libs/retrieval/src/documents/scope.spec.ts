@@ -112,6 +112,13 @@ function suite(start, isPostgres = false) {
     ]);
   });
 
+  test('a word that only hidden documents hold weighs what an unknown word does', async () => {
+    const weights = async (word, caller) =>
+      (await search(`${word} lunch`, caller)).weights.map(([, weight]) => weight);
+    expect(await weights('zeppelin', reader)).toEqual(await weights('gondola', reader));
+    expect(await weights('zeppelin', systemCaller)).not.toEqual(await weights('gondola', systemCaller));
+  });
+
   test('questions, filters and groups that look like code are matched as text', async () => {
     for (const [n, text] of HOSTILE.entries()) {
       const caller = { ...reader, groups: [text] };
