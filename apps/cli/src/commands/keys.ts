@@ -76,7 +76,10 @@ export const keys: Register = (program, { settings, signal }) => {
     .action(async (name: string, { expires, forwardsUsers, json, ...rights }: CreateOptions) => {
       const request = { name, ...rights, expires_at: expires, forwards_users: forwardsUsers };
       const issued = await call((client) => client.json(IssuedKey, 'POST', '/v1/keys', request));
-      if (json) return printJson(issued);
+      if (json) {
+        printJson(issued);
+        return;
+      }
       // The key stands alone on standard output, for a script to take.
       tell(`Made the key ${issued.id}: ${describeRights(issued)}. It will not be shown again.`);
       print(issued.key);

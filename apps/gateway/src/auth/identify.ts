@@ -31,7 +31,7 @@ export function identifier(db: Database, adminKey: string, oidc?: Oidc): Identif
     if (oidc && bearer.split('.').length === 3) return { caller: await oidc.callerOf(bearer) };
     const key = await findKey(db, bearer);
     if (!key) throw refusal('The key is not valid, or was revoked.');
-    if (hasExpired(key)) throw refusal(`The key expired at ${key.expires_at}.`);
+    if (hasExpired(key)) throw refusal('The key has expired.');
     const { subject, role, groups } = key;
     return { caller: key.forwards_users ? forwardedCaller(key, headers) : { subject, role, groups }, key };
   };
