@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { halfOf, Query, readLines } from './sets.ts';
 
 const [folder, collection = basename(folder ?? '')] = process.argv.slice(2);
-const { SHIRABE_URL: url, SHIRABE_KEY: key } = process.env;
+const { SHIRABE_URL: url = '', SHIRABE_KEY: key = '' } = process.env;
 if (!folder || !url || !key) {
   console.error('Usage: SHIRABE_URL=… SHIRABE_KEY=… node bench/src/follow-ups.ts FOLDER [COLLECTION]');
   console.error("Compares questions asked with their history and alone. Add the set's corpus first.");

@@ -11,7 +11,7 @@ export async function askAloud(
   request: AskRequest,
   options?: Parameters<typeof showRun>[2],
 ): Promise<Run> {
-  return showRun(client, (await client.begin('/v1/ask', request)).run_id, options);
+  return showRun(client, await client.begin('/v1/ask', request), options);
 }
 
 async function converse(

@@ -39,13 +39,13 @@ export const resume: Register = (program, { settings, signal }) => {
     .option(...JSON_OPTION)
     .action((runId: string, options: Options) =>
       withClient(settings(), signal, async (client) => {
+        const run = await client.json(Run, 'GET', path`/v1/runs/${runId}`);
         const decision = decisionOf(options);
         if (decision) {
-          const pending_id =
-            options.pending ?? soleChoice(await client.json(Run, 'GET', path`/v1/runs/${runId}`), decision);
+          const pending_id = options.pending ?? soleChoice(run, decision);
           await decide(client, runId, { pending_id, decision, input: options.edit });
         }
-        await showRun(client, runId, options);
+        await showRun(client, run, options);
       }),
     );
 };

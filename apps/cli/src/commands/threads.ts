@@ -121,12 +121,12 @@ export const threads: Register = (program, { settings, signal }) => {
     .option(...JSON_OPTION)
     .action((id: string, checkpoint_id: string, { json, ...values }: ForkValues & { json?: boolean }) =>
       withClient(settings(), signal, async (client) => {
-        const { run_id, thread_id } = await client.begin(path`/v1/threads/${id}/fork`, {
+        const run = await client.begin(path`/v1/threads/${id}/fork`, {
           checkpoint_id,
           values,
         });
-        if (!json) tell(`Forked to thread ${thread_id}`);
-        await showRun(client, run_id, { json });
+        if (!json) tell(`Forked to thread ${run.thread_id}`);
+        await showRun(client, run, { json });
       }),
     );
 

@@ -1,6 +1,7 @@
 import type { Run } from '@shirabe/contracts';
 import type { Client } from '../client/client.ts';
 import { reportEnd, seeThrough, type Watching } from '../client/runs.ts';
+import { printResult } from '../run/result.ts';
 import { afterAnswer } from './answer.ts';
 import { indented, inert, oneLine, print, printJson, styled } from './terminal.ts';
 
@@ -33,19 +34,26 @@ async function printAloud(client: Client, runId: string, prompt: Watching['promp
       show(false);
     },
   });
-  if (answer === '' && run.output != null) printJson(run.output);
   if (answer !== '') show(true);
   if (!run.pending) process.stdout.write(afterAnswer(run, rewrites));
+  return run;
+}
+
+/** An agent's result is more than its text, so it is printed whole at the end. */
+async function printAgent(client: Client, runId: string, prompt: Watching['prompt']): Promise<Run> {
+  const run = await seeThrough(client, runId, { prompt });
+  if (!run.pending) printResult(run);
   return run;
 }
 
 /** Shows a run that has started, to its end or to an approval that is left for later. JSON is never asked about. */
 export async function showRun(
   client: Client,
-  runId: string,
+  { run_id, agent }: Run,
   { json, prompt }: Pick<Watching, 'prompt'> & { json?: boolean } = {},
 ): Promise<Run> {
-  const run = await (json ? seeThrough(client, runId, { prompt: null }) : printAloud(client, runId, prompt));
+  const show = agent === 'answer' ? printAloud : printAgent;
+  const run = await (json ? seeThrough(client, run_id, { prompt: null }) : show(client, run_id, prompt));
   if (json) printJson(run);
   reportEnd(run);
   return run;

@@ -80,7 +80,7 @@ export async function resumeRun(
       if (action.decision === decision && action.input === input) return action.after_event;
       throw new ShirabeError(
         'conflict',
-        `This action was already decided (${action.decision}). Get the run to see what came of it.`,
+        `This action was already decided otherwise. Get the run to see what came of it.`,
       );
     }
     if (!isOpen || run.pending?.id !== pending_id)

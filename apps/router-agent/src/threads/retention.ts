@@ -33,10 +33,11 @@ function idleThreads(db: Database, before: string) {
     .selectFrom('threads')
     .select(['subject', 'id'])
     .where('updated_at', '<', before)
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom('runs')
+    .where((eb) =>
+      eb.not(
+        eb.exists(
+          eb
+            .selectFrom('runs')
             .select('runs.id')
             .whereRef('runs.subject', '=', 'threads.subject')
             .whereRef('runs.thread_id', '=', 'threads.id')
