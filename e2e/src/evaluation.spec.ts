@@ -43,6 +43,7 @@ describe('explain', () => {
         env: { SHIRABE_MODEL: 'scripted', OPENAI_BASE_URL: chat.url },
         config: {
           chat: { max_input_tokens: 700 },
+          overload: { running_runs: 5 },
           reranking: { model },
           tuning: { retrieval: { reranking: { passages: 8, margin: 1 } } },
         },

@@ -108,6 +108,13 @@ export function explainingAnswers(deployment: Deployment) {
 }
 
 export function explainingModels(api: Api) {
+  test('more at once than the router may run are refused, and their places are freed', async () => {
+    const send = async () =>
+      (await api.fetch('POST', '/v1/explain', { question: GATE, expect: 'gate.md' })).status;
+    expect(new Set(await Promise.all(Array.from({ length: 20 }, send)))).toEqual(new Set([200, 503]));
+    expect(await send()).toBe(200);
+  });
+
   test('the token budget is named for a passage that did not fit the prompt', async () => {
     const text = (n: number) =>
       `The cooling tower is inspected. ${`Inspection ${n} covers fan ${n}, belt ${n} and basin ${n} in building ${n}. `.repeat(6)}`;

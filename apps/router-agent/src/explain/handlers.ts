@@ -85,5 +85,17 @@ async function explain(router: Router, request: ExplainRequest, call: Call): Pro
 }
 
 export function explainHandlers(router: Router): Api<typeof explainMessages> {
-  return { explain: (request, call) => explain(router, request, call) };
+  // A trial is no job, so no queue holds it back.
+  let running = 0;
+  return {
+    async explain(request, call) {
+      if (running >= router.settings.overload.running_runs)
+        throw new ShirabeError(
+          'overloaded',
+          'Too many explanations are under way. Try again shortly, or raise overload.running_runs.',
+        );
+      running++;
+      return explain(router, request, call).finally(() => running--);
+    },
+  };
 }
