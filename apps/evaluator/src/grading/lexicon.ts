@@ -46,20 +46,30 @@ const GRADED = `
   encrypt / decrypt
   input 入力 / output 出力
   inside internal 内部 社内 / outside external 外部 社外
-  always / sometimes rarely
+  always / sometimes
   win won 勝利 / lose lost 敗北
+  hot hotter warm warmer 高温 / cold colder cool cooler 低温
+  cheap cheaper inexpensive 安価 / expensive costly 高価
+  easy easier 容易 簡単 / difficult harder 困難
+  north northern 北 / south southern 南
+  east eastern 東 / west western 西
+  men male 男性 / women female 女性
+  frequent frequently 頻繁 / rare infrequent 稀
+  overestimate / underestimate
+  profit 黒字 / deficit 赤字
   購入 / 売却`;
 
 /** Here "not" one side means the other. */
 const EXCLUSIVE = `
   enable 有効 オン / disable 無効 オフ
-  allow permit accept 許可 / forbid forbidden prohibit deny reject refuse block ban 禁止 拒否
+  allow permit accept 許可 / forbid forbidden prohibit deny reject refuse block ban disallow 禁止 拒否
   require need mandatory necessary 必要 必須 / optional 任意
   succeed success successful successfully 成功 / fail failure 失敗
   automatic automatically 自動 / manual manually 手動
   public publicly 公開 / private privately
   present presence / absent absence
   true / false
+  safe safely 安全 / dangerous hazardous 危険
   open / close`;
 
 const SYNONYMS = `
@@ -102,7 +112,16 @@ const SYNONYMS = `
   important crucial essential critical vital
   help aid assist
   type kind
-  method technique approach`;
+  method technique approach
+  ship dispatch 出荷 発送
+  manage oversee supervise
+  eligible qualify entitle
+  contribute 寄与 貢献
+  death die mortality
+  tumor tumour
+  labor labour
+  color colour
+  behavior behaviour`;
 
 const REVERSING_PREFIX =
   /^(?:un|in(?!form|stall)|im(?=p[eo])|ir|il|dis(?!play|cover)|non|de(?=activ|regi|compr))([a-z]{4,30})$/;

@@ -1,7 +1,8 @@
 import { languageOf } from '@shirabe/language';
-import { findConflict, sharedNeighbours } from './conflicts.ts';
+import { findConflict } from './conflicts.ts';
 import { findDroppedProviso, findInventedLink, findSplicedNumber } from './connections.ts';
 import type { Coverage } from './coverage.ts';
+import { sharedNeighbours } from './displacement.ts';
 import { findAddition, findReplaced, findSwap, isCopyOf } from './edits.ts';
 import { isName, isShortFor } from './names.ts';
 import { findWrongColumn } from './rows.ts';

@@ -20,7 +20,7 @@ describe('with an entailment model', () => {
   let entailer: Entailer;
   let grader: Grader;
   beforeAll(async () => {
-    const words = { resubmitted: [5, 0], hardly: [0, 9] };
+    const words = { resubmitted: [5, 0], barely: [0, 9] };
     await writeTinyCrossEncoder(cache, ['entailment', 'contradiction'], words);
     entailer = createEntailer(CrossEncoderSettings.parse({ model: cache }), { cache });
     await entailer.settled();
@@ -32,7 +32,7 @@ describe('with an entailment model', () => {
     ['passes a synonym that the model is sure of', SYNONYM, RETRY, true],
     [
       'refuses what the model finds contradicted',
-      'It is hardly 5 times that a failed charge is retried.',
+      'It is barely 5 times that a failed charge is retried.',
       RETRY,
       false,
     ],
@@ -41,7 +41,7 @@ describe('with an entailment model', () => {
     [
       'does not ask about a near copy',
       'Failed charges are retried five times.',
-      `${RETRY} It hardly fails, hardly.`,
+      `${RETRY} It barely fails, barely.`,
       true,
     ],
     [

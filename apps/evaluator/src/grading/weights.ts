@@ -5,11 +5,11 @@ export type Weights = Record<keyof Signals | 'bias', number> & { entailment?: nu
 
 export const BY_WORDS: Weights = {
   bias: 0,
-  together: 1.1,
-  phrases: 1.93,
-  fresh: -1.53,
-  trend: -0.98,
-  conflict: -0.5,
+  together: 1.11,
+  phrases: 1.94,
+  fresh: -1.58,
+  trend: -0.91,
+  conflict: -0.47,
 };
 
 /** For a sentence that an entailment model has read. `entailment` weighs the model's own log-odds. */

@@ -55,7 +55,7 @@ const REWORDINGS: [RegExp, string][] = [
 ];
 
 const ENGLISH_NEGATION =
-  /^(?:not?|never|none|nothing|nobody|neither|cannot|without|lack(?:s|ing)?|(?:avoid|prevent)(?:s|ed|ing)?|\w+n't)$/;
+  /^(?:not?|never|none|nothing|nobody|neither|hardly|seldom|cannot|without|lack(?:s|ing)?|(?:avoid|prevent)(?:s|ed|ing)?|\w+n't)$/;
 const JAPANESE_NEGATION = /ない|なかっ|なく|なけれ|ません|なし|^ず|[せれらわかきさたまえ]ず/;
 const NEGATING_PREFIX = /^(?:[不非未無](?![効料満来常線限])|(?=不可))/;
 const CLAUSE_BREAK =
