@@ -14,9 +14,9 @@ const COPIED = [
 ];
 const OTHERS = `Small backups of 1 to 2 GB run hourly, and large backups of 24 to 36 GB run nightly.
 The service level agreement covers storage outages. Photography is prohibited in the archive.
-If the cache is not warm, requests are slow.`;
+If the cache is not warm, requests are slow. Tokens are signed by Keycloak.`;
 const JAPANESE = `倉庫の責任者は山本さんである。試験は京都大学が実施した。夏目漱石は1905年に小説を発表した。
-社員は未使用の休暇を繰り越せる。売上高は12%増加した。業務委託者は研修の対象にならない。`;
+社員は未使用の休暇を繰り越せる。売上高は12%増加した。青葉商事は2019年に北斗電機を買収した。業務委託者は研修の対象にならない。`;
 const sources = [COPIED.join(' '), OTHERS, JAPANESE];
 const SUMMARY = 'So a failed charge is handled smoothly for the customer throughout billing.';
 
@@ -85,6 +85,7 @@ it.each([
   'Storage outages are covered by the SLA.',
   'You cannot do photography in the archive.',
   '業務委託者は研修の対象外です。',
+  '北斗電機は2019年に青葉商事に買収されました。',
   '山本さんが倉庫の責任者を務めています。',
 ])('passes %s', async (answer) => {
   expect(await verdicts(answer)).toEqual([true]);
@@ -97,6 +98,8 @@ it.each([
   '森鴎外は1905年に小説を発表した。',
   '社員は休暇を繰り越すことができません。',
   '売上高は12%減少した。',
+  '北斗電機は2019年に青葉商事を買収した。',
+  'Vault signs the tokens.',
 ])('refuses %s', async (answer) => {
   expect(await verdicts(answer)).toEqual([false]);
 });

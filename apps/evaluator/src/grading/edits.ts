@@ -72,11 +72,22 @@ function exchangedWith(word: Word, evidence: readonly Word[]): Word | undefined 
   });
 }
 
+/** The word that has traded roles with `word` in Japanese, where を marks the object wherever it stands. */
+function objectExchangedWith(word: Word, evidence: readonly Word[]): Word | undefined {
+  const markOf = ({ among, at }: Word): string | undefined => among[at + 1]?.link;
+  const isMarked = ({ key }: Word, mark: string): boolean => {
+    const namesakes = evidence.filter((other) => other.key === key);
+    return namesakes.length > 0 && namesakes.every((other) => markOf(other) === mark);
+  };
+  if (markOf(word) !== 'を' || !isMarked(word, '')) return undefined;
+  return word.clause.words.find((other) => markOf(other) === '' && isMarked(other, 'を'));
+}
+
 /** A word of the claim, and the different one that the evidence has in its place. */
 export function findSwap(claim: readonly Word[], evidence: readonly Word[]): [Word, Word] | undefined {
   if (claim.length < 2) return undefined;
   for (const word of claim) {
-    const partner = exchangedWith(word, evidence);
+    const partner = exchangedWith(word, evidence) ?? objectExchangedWith(word, evidence);
     if (partner) return [word, partner];
     const rivals = evidence.filter((other) => fillsSameSlot(word, other));
     if (rivals.some((other) => isVariant(word, other))) continue;

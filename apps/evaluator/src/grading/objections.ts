@@ -166,6 +166,12 @@ function* swaps({ words, coverage }: Claimed, isCopy: boolean): Generator<Object
   const replaced =
     isCopy && fresh.every(isJapaneseNoun) && findReplaced(words, fresh, evidence[0]?.words ?? []);
   if (last && replaced) yield { kind: 'doubt', text: instead(last, replaced) };
+  // A name that is also a word, such as Vault, looks like any other at the start of a sentence.
+  const [opening, next] = words;
+  const subject = evidence[0]?.words.find(
+    (word) => word.kind === 'name' && word.link === 'by' && word.among[word.at - 1]?.key === next?.key,
+  );
+  if (subject && opening && fresh.includes(opening)) yield { kind: 'doubt', text: instead(opening, subject) };
   const [column] = evidence.flatMap((sentence) => findWrongColumn(words, sentence) ?? []);
   if (column) yield { kind: 'doubt', text: column };
 }

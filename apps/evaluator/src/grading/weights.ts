@@ -13,7 +13,15 @@ export const BY_WORDS: Weights = {
 };
 
 /** For a sentence that an entailment model has read. `entailment` weighs the model's own log-odds. */
-export const WITH_ENTAILMENT: Weights = { ...BY_WORDS, entailment: 0.3 };
+export const WITH_ENTAILMENT: Weights = {
+  bias: 0.34,
+  together: 0.74,
+  phrases: 1.43,
+  fresh: -1.14,
+  trend: -0.87,
+  conflict: -0.1,
+  entailment: 0.23,
+};
 
 /** How much risk the sentences of one answer may add up to; see `excuse`. */
 export const ANSWER_RISK = 0.6;
