@@ -111,7 +111,7 @@ export function specialists(scene: Scene) {
         unchecked: ['Find where that is set.', 'Have a failed charge retried 9 times.'],
       });
       expect(split.answer).toMatch(/^_Only the sentences that end in a citation were checked/);
-      expect(prompts(scene, 'split').join()).not.toContain('mica');
+      expect(prompts(scene, 'split').join()).not.toMatch(/mica|search\(/);
     });
 
     test('fails after a second bad reply, and refuses input without a title', async () => {

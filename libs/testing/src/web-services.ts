@@ -73,7 +73,10 @@ export async function startWebServices(): Promise<WebServices> {
     void text(incoming).then((body) => {
       const request = { path: incoming.url ?? '', headers: incoming.headers, body };
       services.requests.push(request);
-      if (services.instead) return services.instead(response, request);
+      if (services.instead) {
+        services.instead(response, request);
+        return;
+      }
       const [status, reply] = incoming.method === 'POST' ? replyTo(request, services) : [405, 'Not allowed'];
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
     });

@@ -11,6 +11,10 @@ import { withLookupOptions, type LookupOptions } from './lookup-options.ts';
 
 type Options = LookupOptions & InputOptions & { thread?: string };
 
+function oneMore(pair: string, earlier: string[] = []): string[] {
+  return [...earlier, pair];
+}
+
 function printAgents(agents: Agent[]): void {
   const width = Math.max(...agents.map(({ name }) => name.length)) + 2;
   for (const agent of agents) {
@@ -30,11 +34,7 @@ export const run: Register = (program, { settings, signal }) => {
     .description('run an agent; with no name, list the agents')
     .argument('[agent]')
     .argument('[text...]', "the agent's first field")
-    .option(
-      '-f, --field <name=value>',
-      'one field; repeat it for more, or for a list',
-      (pair, earlier: string[] = []) => [...earlier, pair],
-    )
+    .option('-f, --field <name=value>', 'one field; repeat it for more, or for a list', oneMore)
     .option('--input <json>', 'the fields as JSON', jsonValue)
     .option('--file <path>', 'the fields from a .json file, or text from any other; - is standard input')
     .option('--thread <id>', 'continue this thread')
@@ -43,8 +43,11 @@ export const run: Register = (program, { settings, signal }) => {
         withClient(settings(), signal, async (client) => {
           client.needsModel = false;
           const agents = await client.all(Agent, '/v1/agents');
-          if (name === undefined)
-            return json ? printJson({ items: agents, next_cursor: null }) : printAgents(agents);
+          if (name === undefined) {
+            if (json) printJson({ items: agents, next_cursor: null });
+            else printAgents(agents);
+            return;
+          }
           const agent = agents.find((one) => one.name === name);
           if (!agent)
             throw new ShirabeError(

@@ -56,11 +56,11 @@ export async function brief(
     .reverse()
     .flatMap((group) => group.map((found, rank) => ({ ...found, rank })));
   if (purpose === 'reply') ranked.sort((a, b) => a.rank - b.rank || b.evidence - a.evidence);
+  // A small model takes the opening searches, which are step 0, for a part of what it should write.
+  const steps = frameOf(state).steps.filter(({ number }) => purpose === 'step' || number > 0);
   return {
     turns: history.turns,
-    steps: frameOf(state).steps.map(
-      (step) => `${step.action}(${inputAsText(step.input)}): ${resultOf(step, context)}`,
-    ),
+    steps: steps.map((step) => `${step.action}(${inputAsText(step.input)}): ${resultOf(step, context)}`),
     passages: ranked.flatMap(({ place }) => {
       const passage = passages[place];
       return passage ? [{ place, text: passage.text, context: passage.context }] : [];
