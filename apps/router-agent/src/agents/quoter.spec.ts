@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { defaultTuning } from '@shirabe/contracts';
 import { questionKeywords } from '@shirabe/language';
 import { quoteSentences } from './quoter.ts';
 
@@ -79,4 +80,31 @@ test.each([
   ],
 ])('from rows and code, the quotes are %s', (_, question, text, expected) => {
   expect(quote(question, text)).toEqual(expected);
+});
+
+test('across languages, the sentence nearest in meaning is quoted', () => {
+  const text = '塔は川沿いにある。塔は赤く塗られている。';
+  const meanings = new Map([[0, 0.3], [text.indexOf('塔は赤'), 0.9]]);
+  const passage = { place: 0, text, context: '塔', evidence: 0.9, rank: 0, weights: [['colour', 1]], meanings };
+  const quotes = quoteSentences([{ text: 'What colour is it?', passages: [passage] }], [], { ...defaultTuning.quoting, margin: { sure: 1, doubtful: 0 } });
+  expect(quotes.map((one) => one.text)).toEqual(['塔は赤く塗られている。']);
+});
+
+test.each([
+  ['Which valves leak?', (n) => `Valve ${n} leaks ${'very '.repeat(40)}slowly. `, 2],
+  ['漏れる弁はどれですか？', (n) => `弁${n}は${'とても'.repeat(35)}漏れる。`, 1],
+])('the quotes keep within the length for their language: %s', (question, sentence, count) => {
+  expect(quote(question, [1, 2, 3].map(sentence).join(''))).toHaveLength(count);
+});
+
+test('a question of two hops gets a sentence from the document that the first names', () => {
+  const question = 'In which city is the maker of the Heron pump based?';
+  const weights = questionKeywords(question).map((keyword) => [keyword, 1 / 5]);
+  const passages = [
+    ['Heron pump', 'The Heron pump is from the maker Orbit Works. The pump is blue. The pump is quiet. The pump is small.'],
+    ['Orbit Works', 'Orbit Works is based in Kobe.'],
+  ].map(([context, text], rank) => ({ place: rank, text, context, evidence: rank ? 0.1 : 0.9, rank, weights }));
+  expect(quoteSentences([{ text: question, passages }], []).map(({ text }) => text)).toEqual(
+    expect.arrayContaining(['The Heron pump is from the maker Orbit Works.', 'Orbit Works is based in Kobe.']),
+  );
 });
