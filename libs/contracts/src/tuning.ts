@@ -81,8 +81,10 @@ export const Tuning = z.strictObject({
         })
         .prefault({}),
       /** The most log-odds that its standing can cost a passage, and can gain it. */
-      most_doubt: weight.default(4),
+      most_doubt: weight.default(2),
       most_credit: weight.default(2.5),
+      /** How much more it can cost a passage that lacks all the question's names. */
+      name_doubt: weight.default(10),
       /** Log-odds for a passage that holds an identifier which a short question names, and for one that holds none. */
       same_identifier: z.number().default(2),
       other_identifier: z.number().default(-5),

@@ -55,6 +55,9 @@ export function answeringFollowUp<M extends Weighed>(result: Ranking<M>, carried
   return { ...result, matches: result.matches.filter(holdsOwn) };
 }
 
+/** Without one of these, a question is about one thing, and its words turn up in two collections by chance. */
+const joinsSubjects = /\b(?:and|or|with|versus|vs|than|compare\w*)\b|[,;、&とや]/i;
+
 function atBest({ evidence, alone = 0 }: Pick<Weighed, 'evidence' | 'alone'>): number {
   return Math.max(evidence, alone);
 }
@@ -72,7 +75,7 @@ export function worthReading<M extends Pick<Weighed, 'evidence' | 'alone'>>(matc
 export function assessResults<M extends Weighed>(
   results: Ranking<M>[],
   tuning: Tuning,
-  hasChat = false,
+  { query = '', hasChat = false } = {},
 ): Assessment<M> {
   const ranked = results
     .map((result) => {
@@ -89,11 +92,13 @@ export function assessResults<M extends Weighed>(
 
   const keywordCount = best.weights.length;
   const partners = rest.filter(({ matched }) => complements(matched, best.matched, keywordCount));
-  const isSpanned = partners.some(
-    ({ matched }) =>
-      complements(best.matched, matched, keywordCount) &&
-      new Set([...matched, ...best.matched]).size >= 0.8 * keywordCount,
-  );
+  const isSpanned =
+    joinsSubjects.test(query) &&
+    partners.some(
+      ({ matched }) =>
+        complements(best.matched, matched, keywordCount) &&
+        new Set([...matched, ...best.matched]).size >= 0.8 * keywordCount,
+    );
   const answerable = isSpanned || ranked.some(({ passes }) => passes);
   const useful = ranked
     .filter((result) => answerable && (result === best || result.passes || partners.includes(result)))

@@ -84,9 +84,23 @@ test.each([
 
 test('across languages, the sentence nearest in meaning is quoted', () => {
   const text = '塔は川沿いにある。塔は赤く塗られている。';
-  const meanings = new Map([[0, 0.3], [text.indexOf('塔は赤'), 0.9]]);
-  const passage = { place: 0, text, context: '塔', evidence: 0.9, rank: 0, weights: [['colour', 1]], meanings };
-  const quotes = quoteSentences([{ text: 'What colour is it?', passages: [passage] }], [], { ...defaultTuning.quoting, margin: { sure: 1, doubtful: 0 } });
+  const meanings = new Map([
+    [0, 0.3],
+    [text.indexOf('塔は赤'), 0.9],
+  ]);
+  const passage = {
+    place: 0,
+    text,
+    context: '塔',
+    evidence: 0.9,
+    rank: 0,
+    weights: [['colour', 1]],
+    meanings,
+  };
+  const quotes = quoteSentences([{ text: 'What colour is it?', passages: [passage] }], [], {
+    ...defaultTuning.quoting,
+    margin: { sure: 1, doubtful: 0 },
+  });
   expect(quotes.map((one) => one.text)).toEqual(['塔は赤く塗られている。']);
 });
 
@@ -101,10 +115,23 @@ test('a question of two hops gets a sentence from the document that the first na
   const question = 'In which city is the maker of the Heron pump based?';
   const weights = questionKeywords(question).map((keyword) => [keyword, 1 / 5]);
   const passages = [
-    ['Heron pump', 'The Heron pump is from the maker Orbit Works. The pump is blue. The pump is quiet. The pump is small.'],
+    [
+      'Heron pump',
+      'The Heron pump is from the maker Orbit Works. The pump is blue. The pump is quiet. The pump is small.',
+    ],
     ['Orbit Works', 'Orbit Works is based in Kobe.'],
-  ].map(([context, text], rank) => ({ place: rank, text, context, evidence: rank ? 0.1 : 0.9, rank, weights }));
+  ].map(([context, text], rank) => ({
+    place: rank,
+    text,
+    context,
+    evidence: rank ? 0.1 : 0.9,
+    rank,
+    weights,
+  }));
   expect(quoteSentences([{ text: question, passages }], []).map(({ text }) => text)).toEqual(
-    expect.arrayContaining(['The Heron pump is from the maker Orbit Works.', 'Orbit Works is based in Kobe.']),
+    expect.arrayContaining([
+      'The Heron pump is from the maker Orbit Works.',
+      'Orbit Works is based in Kobe.',
+    ]),
   );
 });

@@ -36,3 +36,9 @@ test('of two spellings that are equally near, the one on the subject wins over t
   );
   expect((await correctSpelling('mutal TLS', spell)).get('mutal')).toBe('metal');
 });
+
+test('a name is not corrected to another that is two slips away', async () => {
+  const spell = async () => [{ word: 'marsilea', spelling: 'marsala', distance: 2, frequency: 9 }];
+  expect((await correctSpelling('Where is Marsilea grown?', spell)).size).toBe(0);
+  expect((await correctSpelling('where is marsilea made?', spell)).size).toBe(1);
+});

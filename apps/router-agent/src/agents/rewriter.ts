@@ -10,6 +10,7 @@ type Spell = (
 
 /** A word on its own, not a piece of an identifier, a path or an address. Capitals inside mark a name. */
 const plainWord = /(?<![\w'/\\@.-])[A-Za-z][a-z]{3,29}(?![\w/\\@]|['.-]\w)/g;
+const capitalisedWord = /(?<=\w )[A-Z][a-z]+/g;
 const MOST_WORDS = 20;
 
 /**
@@ -22,6 +23,7 @@ export async function correctSpelling(text: string, spell: Spell, nearby = ''): 
   const unknown = typed.filter((word) => !isEnglishWord(word)).slice(0, MOST_WORDS);
   if (unknown.length === 0) return new Map();
 
+  const names = new Set(text.match(capitalisedWord)?.map((word) => word.toLowerCase()));
   const nearbyWords = new Set(spellableWords(nearby));
   const isNearby = ({ spelling }: { spelling: string }) => Number(nearbyWords.has(spelling));
   const spellings = (await spell(unknown)).sort(
@@ -30,7 +32,9 @@ export async function correctSpelling(text: string, spell: Spell, nearby = ''): 
   return new Map(
     unknown.flatMap((word): [string, string][] => {
       const best = spellings.find((one) => one.word === word);
-      return best && best.distance > 0 ? [[word, best.spelling]] : [];
+      // A name that the documents lack is more likely another name than two slips away from one of theirs.
+      const isOtherName = names.has(word) && (best?.distance ?? 0) > 1;
+      return best && best.distance > 0 && !isOtherName ? [[word, best.spelling]] : [];
     }),
   );
 }

@@ -4,7 +4,7 @@ import type { Node } from './node.ts';
 export const assess: Node = async (state, { tuning, transcript, library, chat, generalKnowledge }) => {
   const assessed = state.queries.map((query) => {
     const results = (query.results ?? []).map((result) => answeringFollowUp(result, state.carried));
-    return { query, ...assessResults(results, tuning, chat.isAvailable()) };
+    return { query, ...assessResults(results, tuning, { query: query.text, hasChat: chat.isAvailable() }) };
   });
   const passages = selectPassages(
     assessed.flatMap(({ useful }) => useful),

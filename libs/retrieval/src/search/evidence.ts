@@ -77,9 +77,11 @@ export function weighEvidence<One extends Read>(
   const standingOf = standingAmong(ranked, asked);
   return ranked.map((one) => {
     const alone = oddsAlone(one, models);
-    const amongOthers = oddsFromStanding(standingOf(one), alone, models.standing[modelFor(one)]);
+    const standing = standingOf(one);
+    const doubt = models.most_doubt + models.name_doubt * standing.missing_names;
+    const amongOthers = oddsFromStanding(standing, alone, models.standing[modelFor(one)]);
     // Many passages also match alike when many of them answer, and one rare word gives a poor passage a lead.
-    const change = Math.min(Math.max(trust * (amongOthers - alone), -models.most_doubt), models.most_credit);
+    const change = Math.min(Math.max(trust * (amongOthers - alone), -doubt), models.most_credit);
     const odds = alone + identifierOdds(asked.weights, one.overlap, models);
     return { ...one, evidence: chance(odds + change), alone: chance(odds) };
   });

@@ -174,12 +174,11 @@ const PROBED_PASSAGES = 5;
 export async function probe(
   db: Database,
   lookup: Lookup,
-  stores?: VectorStores,
+  stores: VectorStores,
 ): Promise<Omit<Probe, 'description'>> {
   const { candidates, weights } = await byKeyword(db, lookup, PROBED_PASSAGES);
   const isMultilingual = (lookup.embedded?.languages.length ?? 0) > 1;
-  const nearest =
-    isMultilingual && stores ? (await byVector(db, stores, lookup, PROBED_PASSAGES)).candidates : [];
+  const nearest = isMultilingual ? (await byVector(db, stores, lookup, PROBED_PASSAGES)).candidates : [];
   const read = await readCandidates(db, lookup, [...candidates, ...nearest], weights);
   const [best] = read
     .map((one) => ({ ...one, evidence: evidenceAlone(one, weights, lookup.tuning.evidence) }))

@@ -11,7 +11,7 @@ export interface Standing {
   linked: number;
   /** Whether the query names its title, from 0 to 1. */
   title: number;
-  /** The share of the query's names and numbers that neither it nor a linked passage holds. */
+  /** The root of the share of the query's names and numbers that it and a linked passage lack: one is nearly as bad as all. */
   missing_names: number;
 }
 
@@ -59,7 +59,7 @@ export function standingAmong(
       lead: Math.min(LONGEST_LEAD, one.fused - ((crowd ?? [...neighbours.keys()].at(-1))?.fused ?? 0)),
       linked: pair.coverage - one.overlap.coverage,
       title: named(title),
-      missing_names: allNames > 0 ? missing / allNames : 0,
+      missing_names: allNames > 0 ? Math.sqrt(missing / allNames) : 0,
     };
   };
 }
