@@ -23,7 +23,7 @@ export interface RagTables {
     collection_id: number;
     name: string;
     ref: string;
-    /** Who claimed the name. Null in what earlier releases wrote. */
+    /** Who last claimed the name while they could see all of it. Null in what earlier releases wrote. */
     subject: string | null;
     last_success_at: string | null;
     last_error: string | null;

@@ -70,10 +70,12 @@ export async function putSource(
     const detail = `The source "${name}" already stands for ${held.ref}. Give ${ref} another name (--name), or confirm that the source has moved there (--moved).`;
     throw new ShirabeError('conflict', detail);
   }
+  // Whoever syncs it must go on seeing it, should the sync empty it.
+  const claim = { ref, subject: view === undefined ? caller.subject : undefined };
   const row = await trx
     .insertInto('sources')
-    .values({ collection_id: id, name, ref, subject: caller.subject })
-    .onConflict((conflict) => conflict.columns(['collection_id', 'name']).doUpdateSet({ ref }))
+    .values({ collection_id: id, name, ...claim })
+    .onConflict((conflict) => conflict.columns(['collection_id', 'name']).doUpdateSet(claim))
     .returningAll()
     .executeTakeFirstOrThrow();
   return summariseSource(row, view);
