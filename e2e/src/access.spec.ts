@@ -20,14 +20,14 @@ beforeAll(async () => {
   });
   // The provider warns that it keeps its state in memory.
   jest.spyOn(console, 'warn').mockReturnValue();
-  provider = await startOidcProvider({ owner: { groups: ['editors'] } });
+  provider = await startOidcProvider({ owner: { groups: ['editors'] }, guest: {} });
 });
 afterAll(() => Promise.all([model.close(), provider.close()]));
 
 const deployment = deploy('one process', () => ({
   env: { SHIRABE_MODEL: 'scripted', OPENAI_BASE_URL: model.url },
   config: {
-    oidc: { issuer: provider.issuer, audience: OIDC_AUDIENCE, roles: { writer: ['editors'] } },
+    oidc: { issuer: provider.issuer, audience: OIDC_AUDIENCE, roles: { writer: ['editors'], reader: [] } },
     quotas: { subjects: { thrifty: { tokens_per_day: 1 } } },
   },
 }));
@@ -40,7 +40,7 @@ function held(test: () => Promise<void>) {
   return test().finally(() => (stalls = false));
 }
 
-describe('keys and writers', () => keys(deployment, held));
+describe('keys and writers', () => keys(deployment, held, (account) => provider.token(account)));
 describe('token budgets', () => budgets(deployment.api, held));
 describe('a walk of every route for a planted secret', () =>
   walk(

@@ -4,9 +4,14 @@ import { documentPath } from '../harness/api.ts';
 import type { Deployment } from '../harness/deployment.ts';
 import { QUESTION } from '../suite/corpus.ts';
 import { ApiAs, withKey } from './callers.ts';
+import { send } from './requests.ts';
 
-/** `held` runs a test while the chat model stalls. */
-export function keys(deployment: Deployment, held: (test: () => Promise<void>) => Promise<void>) {
+/** `held` runs a test while the chat model stalls, and `signIn` gives an OIDC token. */
+export function keys(
+  deployment: Deployment,
+  held: (test: () => Promise<void>) => Promise<void>,
+  signIn: (account: string) => Promise<string>,
+) {
   const { api } = deployment;
 
   test('the commands make a key, revoke it, and show both in the audit log', async () => {
@@ -57,11 +62,12 @@ export function keys(deployment: Deployment, held: (test: () => Promise<void>) =
   });
 
   test('a writer gets no hold on a hidden text whose opening write failed, nor on the hidden part of a source', async () => {
-    const sources = '/v1/collections/wiki/sources';
+    await api.collection('team');
+    const sources = '/v1/collections/team/sources';
     await api.expect(200, 'PUT', `${sources}/mixed`, { ref: '/mixed' });
     const plan = { id: 'plan', text: 'A plan.', source: 'mixed', groups: ['lab'] };
-    await api.add('wiki', [plan, { id: 'menu', text: 'A menu.', source: 'mixed' }]);
-    await api.add('wiki', [{ ...plan, text: ' ', groups: [] }]);
+    await api.add('team', [plan, { id: 'menu', text: 'A menu.', source: 'mixed' }]);
+    await api.add('team', [{ ...plan, text: ' ', groups: [] }]);
     await api.expect(200, 'POST', `${sources}/mixed/reports`, {
       status: 'partial',
       error: 'plan',
@@ -69,8 +75,8 @@ export function keys(deployment: Deployment, held: (test: () => Promise<void>) =
     });
 
     const writer = await withKey(api, 'writer');
-    expect((await writer.add('wiki', [plan])).failures).toMatchObject([{ code: 'not_found' }]);
-    await writer.expect(404, 'DELETE', documentPath('wiki', 'plan'));
+    expect((await writer.add('team', [plan])).failures).toMatchObject([{ code: 'not_found' }]);
+    await writer.expect(404, 'DELETE', documentPath('team', 'plan'));
     expect((await writer.get(sources)).items).toMatchObject([
       { last_error: expect.not.stringContaining('plan') },
     ]);
@@ -78,5 +84,38 @@ export function keys(deployment: Deployment, held: (test: () => Promise<void>) =
     expect((await writer.get(sources)).items).toEqual([]);
     expect((await api.get(`${sources}/mixed/documents`)).items).toMatchObject([{ id: 'plan' }]);
     expect((await api.get(sources)).items).toHaveLength(1);
+  });
+
+  test("a source with no documents yet is its maker's alone", async () => {
+    const [maker, other] = [await withKey(api, 'writer'), await withKey(api, 'writer')];
+    const sources = '/v1/collections/development/sources';
+    await maker.expect(200, 'PUT', `${sources}/minutes`, { ref: '/minutes' });
+    expect((await other.get(sources)).items).toEqual([]);
+    await other.expect(409, 'PUT', `${sources}/minutes`, { ref: '/other', moved: true });
+    await other.expect(404, 'DELETE', `${sources}/minutes`);
+    expect((await maker.get(sources)).items).toMatchObject([{ ref: '/minutes' }]);
+  });
+
+  test('the audit log has the refusals inside an upload and an MCP reply, and names a user with no role', async () => {
+    const entriesOf = async (subject, kind) =>
+      (await api.get(`/v1/audit?kind=${kind}&subject=${encodeURIComponent(subject)}`)).items;
+    await api.add('development', [{ id: 'closed', text: 'Closed.', groups: ['lab'] }]);
+    const writer = await withKey(api, 'writer');
+    await writer.add(
+      'development',
+      ['closed', 'open'].map((id) => ({ id, text: 'Mine.' })),
+    );
+    const params = { name: 'read_document', arguments: { collection: 'development', document_id: 'closed' } };
+    await send(writer, { route: 'POST /mcp', body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params } });
+    expect(await entriesOf(writer.subject, 'change')).toMatchObject([{ details: { ids: ['open'] } }]);
+    expect(await entriesOf(writer.subject, 'refusal')).toMatchObject([
+      { code: 'not_found', details: { tool: 'read_document' } },
+      { code: 'not_found', details: { ids: ['closed'] } },
+    ]);
+
+    await new ApiAs(api.url, await signIn('guest')).expect(403, 'GET', '/v1/me');
+    expect((await api.get('/v1/audit?limit=1')).items).toMatchObject([
+      { subject: expect.stringMatching(/#guest$/) },
+    ]);
   });
 }

@@ -157,7 +157,7 @@ export function walk(
       ]),
     );
     expect(tablesHolding(home, SECRET)).not.toContain('audit_entries');
-    await faults(admin, []);
+    expect(await faults(admin, [PRIVATE])).toEqual([]);
     await eventually(() => expect(tablesHolding(home, SECRET)).toEqual([]));
     expect(await faults(owner, [SECRET])).toEqual([]);
   });

@@ -64,7 +64,9 @@ export class AuditLog {
     this.#refusals.set(happening.subject, rows);
 
     const isItemised = rows.size < REFUSALS_A_MINUTE || rows.has(JSON.stringify(happening));
-    const kept = isItemised ? happening : { ...happening, key_id: null, address: null, action: 'various' };
+    const kept = isItemised
+      ? happening
+      : { ...happening, key_id: null, address: null, action: 'various', details: {} };
     const row = rows.get(JSON.stringify(kept)) ?? toRow('refusal', kept);
     rows.set(JSON.stringify(kept), row);
     row.count++;

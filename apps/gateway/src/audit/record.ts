@@ -1,3 +1,4 @@
+import type { Problem } from '@shirabe/contracts';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { needsCaller } from '../auth/authenticate.ts';
 import type { AuditLog, Happening } from './audit-log.ts';
@@ -40,9 +41,9 @@ function codeIn(payload: unknown): string | null {
 }
 
 function happeningOf(request: FastifyRequest, status: number, payload: unknown): Happening {
-  const { caller, key, method, url, routeOptions, socket } = request;
+  const { caller, turnedAway, key, method, url, routeOptions, socket } = request;
   return {
-    subject: caller?.subject ?? null,
+    subject: caller?.subject ?? turnedAway ?? null,
     key_id: key?.id ?? null,
     address: socket.remoteAddress ?? null,
     // Nothing that an unknown caller wrote is kept.
@@ -51,6 +52,16 @@ function happeningOf(request: FastifyRequest, status: number, payload: unknown):
     code: status < 400 ? null : codeIn(payload),
     details: {},
   };
+}
+
+/** For a refusal that the reply's status doesn't show: of one document in an upload, or of an MCP tool. */
+export function recordRefusal(
+  audit: AuditLog,
+  request: FastifyRequest,
+  { status, code }: Pick<Problem, 'status' | 'code'>,
+  details: Happening['details'],
+): void {
+  if (REFUSALS.has(status)) audit.refused({ ...happeningOf(request, status, null), code, details });
 }
 
 export function recordRequests(fastify: FastifyInstance, audit: AuditLog): void {

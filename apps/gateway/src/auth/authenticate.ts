@@ -2,12 +2,15 @@ import { hasCode, type Caller, type Key } from '@shirabe/contracts';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { sendProblem } from '../http/problems.ts';
 import type { Identify } from './identify.ts';
+import { NoRole } from './oidc.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
     caller?: Caller;
     /** The stored key that the caller came with. */
     key?: Key;
+    /** The subject of a user who signed in, but has no role. */
+    turnedAway?: string;
   }
 }
 
@@ -34,9 +37,15 @@ function endWithKey(request: FastifyRequest, reply: FastifyReply, identify: Iden
 export function requireCallers(fastify: FastifyInstance, identify: Identify): void {
   fastify.decorateRequest('caller');
   fastify.decorateRequest('key');
+  fastify.decorateRequest('turnedAway');
   fastify.addHook('onRequest', async (request, reply) => {
     if (!needsCaller(request)) return;
-    Object.assign(request, await identify(request.headers));
+    try {
+      Object.assign(request, await identify(request.headers));
+    } catch (error) {
+      if (error instanceof NoRole) request.turnedAway = error.subject;
+      throw error;
+    }
     // In place, as this very object is the current trace, from which messages take theirs.
     if (request.trace) request.trace.subject = request.caller?.subject;
     reply.raw.setHeader('cache-control', 'no-store');

@@ -34,12 +34,17 @@ function groupsIn(payload: JWTPayload, claim: string): string[] {
   return [value].flat().flatMap((name) => (typeof name === 'string' ? name.normalize('NFC') : []));
 }
 
-function roleOf(groups: string[], roles: OidcSettings['roles']): Role {
-  const role = (['admin', 'writer', 'reader'] as const).find(
+/** The refusal of a user whose token is good. */
+export class NoRole extends ShirabeError {
+  constructor(readonly subject: string) {
+    super('forbidden', 'None of your groups has a role here. Ask an admin about oidc.roles.');
+  }
+}
+
+function roleOf(groups: string[], roles: OidcSettings['roles']): Role | undefined {
+  return (['admin', 'writer', 'reader'] as const).find(
     (one) => roles[one]?.some((name) => groups.includes(name)) ?? true,
   );
-  if (role) return role;
-  throw new ShirabeError('forbidden', 'None of your groups has a role here. Ask an admin about oidc.roles.');
 }
 
 /** Checks an issuer's tokens against its published keys. The gateway starts, and keys work, while the issuer is down. */
@@ -83,7 +88,10 @@ export function startOidc(settings: OidcSettings, log: Log): Oidc {
       });
       if (!payload.sub) throw refusal('it has no "sub" claim');
       const groups = groupsIn(payload, groups_claim);
-      return { subject: `oidc:${issuer}#${payload.sub}`, role: roleOf(groups, roles), groups };
+      const subject = `oidc:${issuer}#${payload.sub}`;
+      const role = roleOf(groups, roles);
+      if (!role) throw new NoRole(subject);
+      return { subject, role, groups };
     },
     close: () => refresher.stop(),
   };

@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Injectable, StreamableFile } from '@nestjs/common';
-import type { JobAccepted } from '@shirabe/contracts';
+import { systemCaller, type JobAccepted } from '@shirabe/contracts';
 import {
   discardUpload,
   FILE_PART_BYTES,
   findCollection,
+  getJob,
   requireWriter,
   storeUpload,
   streamFile,
@@ -15,6 +16,7 @@ import {
 import type { Call } from '@shirabe/messaging';
 import { create as contentDisposition } from 'content-disposition';
 import type { FastifyRequest } from 'fastify';
+import { recordRefusal } from '../audit/record.ts';
 import { renewed } from '../http/call.ts';
 import { Services } from '../services.ts';
 import { readUpload, type Incoming } from './upload.ts';
@@ -54,17 +56,31 @@ export class DocumentsService {
 
   /** Stores the bytes, then hands the RAG service a reference to them: they would not fit in a message. */
   async ingest(collection: string, request: FastifyRequest, call: Call): Promise<JobAccepted> {
-    const { db } = this.services;
+    const { db, audit } = this.services;
     requireWriter(call.caller, await findCollection(db, call.caller, collection));
     const documents = await readUpload(request);
     request.audited = summarise(documents);
     const id = randomUUID();
     try {
       await storeAll(db, id, documents);
-      return await this.services.inCollection('ingest', { collection, upload_id: id }, renewed(call));
+      await this.services.inCollection('ingest', { collection, upload_id: id }, renewed(call));
     } finally {
       await discardUpload(db, id);
     }
+
+    const { failures } = await getJob(db, systemCaller, id);
+    const refused = new Set(failures.flatMap((failure) => (failure.code === 'not_found' ? failure.id : [])));
+    if (refused.size > 0) {
+      const isRefused = ({ fields }: Incoming): boolean => refused.has(fields.id);
+      recordRefusal(
+        audit,
+        request,
+        { status: 404, code: 'not_found' },
+        summarise(documents.filter(isRefused)),
+      );
+      request.audited = summarise(documents.filter((document) => !isRefused(document)));
+    }
+    return { job_id: id };
   }
 
   /** Always a download, so that no browser runs what a document holds. */

@@ -27,7 +27,7 @@ export async function serveMcp(behind: Behind, call: Call, reply: FastifyReply):
   if (Array.isArray(request.body))
     throw new ShirabeError('invalid_request', 'JSON-RPC batches are not taken. Send one message a request.');
   // Always a stream, with our own heartbeats: an answer may take longer than a proxy waits for a first byte.
-  const handler = createMcpHandler(() => createMcpServer(behind, call), {
+  const handler = createMcpHandler(() => createMcpServer(behind, call, request), {
     responseMode: 'sse',
     keepAliveMs: 0,
   });

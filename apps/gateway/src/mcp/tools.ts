@@ -10,9 +10,12 @@ import {
   SearchReply,
   SearchRequest,
   toProblem,
+  type Problem,
 } from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
+import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { recordRefusal } from '../audit/record.ts';
 import type { CollectionsService } from '../collections/collections.service.ts';
 import { refuseUnfinished } from '../openai/completion.ts';
 import type { RunsService } from '../runs/runs.service.ts';
@@ -94,25 +97,35 @@ const giveFeedback = {
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
 };
 
-async function resultOf(outputSchema: z.ZodType, work: Promise<unknown>): Promise<CallToolResult> {
+async function resultOf(
+  outputSchema: z.ZodType,
+  work: Promise<unknown>,
+  onProblem: (problem: Problem) => void,
+): Promise<CallToolResult> {
   try {
     const structuredContent = outputSchema.parse(await work);
     // Many hosts show their model only the text.
     return { structuredContent, content: [{ type: 'text', text: JSON.stringify(structuredContent) }] };
   } catch (error) {
-    const { code, detail } = toProblem(error);
-    return { isError: true, content: [{ type: 'text', text: `${code}: ${detail}` }] };
+    const problem = toProblem(error);
+    onProblem(problem);
+    return { isError: true, content: [{ type: 'text', text: `${problem.code}: ${problem.detail}` }] };
   }
 }
 
 /** The tools for one request, which act as its caller. `shirabe mcp` relays to these. */
-export function createMcpServer({ services, runs, collections }: Behind, call: Call): McpServer {
+export function createMcpServer(
+  { services, runs, collections }: Behind,
+  call: Call,
+  http: FastifyRequest,
+): McpServer {
   const server = new McpServer(
     { name: 'shirabe', version: services.version },
     { instructions, capabilities: { tools: { listChanged: false } } },
   );
   function offer<Input>(name: string, tool: Tool<Input>, use: (input: Input) => Promise<unknown>): void {
-    server.registerTool(name, tool, (input) => resultOf(tool.outputSchema, use(input)));
+    const record = (problem: Problem): void => recordRefusal(services.audit, http, problem, { tool: name });
+    server.registerTool(name, tool, (input) => resultOf(tool.outputSchema, use(input), record));
   }
 
   offer('ask', ask, async (request) => {
