@@ -76,6 +76,14 @@ export function supervision(scene: Scene) {
       expect(done.grade).toBeNull();
     });
 
+    test('is sent back when it was given passages and cites none', async () => {
+      scene.script({
+        supervisor_step: [step('search', QUESTION), step('finish')],
+        supervisor: [{ answer: '5' }, (prompt) => ({ answer: retries(prompt) })],
+      });
+      expect((await run(scene, 'supervisor', QUESTION)).answer).toBe(QUOTE);
+    });
+
     test("finds nothing that its caller may not read, and can't cite what it never found", async () => {
       await api.add('research', [{ id: 'merger', text: 'The merger closes in May.', groups: ['board'] }]);
       const { key } = await api.expect(201, 'POST', '/v1/keys', { name: 'reader', role: 'reader' });

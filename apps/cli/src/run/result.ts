@@ -17,13 +17,16 @@ function printBody({ answer, output }: Pick<Run, 'answer' | 'output'>): void {
     print(`\n${showQuestion(question, at, questions.length)}`);
 }
 
-/** What members made for an agent, and all their results if it was cut short. */
+/** What members made for an agent, what they cited if it cites nothing, and all if it was cut short. */
 function printMemberResults(run: Run): void {
   const { results = [] } = WithResults.safeParse(run.output).data ?? {};
   const isCutShort = run.degraded.some(
     ({ component }) => component === 'agent' || component === 'chat_model',
   );
-  const shown = results.filter(({ agent }) => isCutShort || MAKERS.includes(agent));
+  const shown = results.filter(
+    ({ agent, citations }) =>
+      isCutShort || MAKERS.includes(agent) || (citations.length > 0 && run.citations.length === 0),
+  );
   for (const result of shown) {
     print(styled('dim', `── ${result.agent}`));
     printBody(result);

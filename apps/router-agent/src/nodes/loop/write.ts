@@ -9,6 +9,9 @@ import { brief, readFound } from './evidence.ts';
 import { holds } from './present.ts';
 import { roleOf, type Team } from './team.ts';
 
+const CITES_NOTHING =
+  'The reply cites nothing. Give what it takes from a passage as a whole sentence that ends with its number.';
+
 /** Leaving out the citation is no way around the check. */
 function toDraft(written: Fields, { labels, checksUncited }: Role, passages: Passages): Draft {
   const { output, sentences } = takeProse(written, labels);
@@ -60,9 +63,18 @@ export function check(team: Team): Node<LoopState> {
     const { evaluator, transcript, tuning } = context;
     const { agent, input, draft, drafts } = frameOf(state);
     const due = draft?.sentences.filter(({ needsSupport }) => needsSupport) ?? [];
-    if (!draft || due.length === 0) return withFrame(state, { objections: [] });
-
     const role = roleOf(team, agent);
+    const mayWriteAgain = drafts <= tuning.answer.max_regenerations;
+    if (!draft || due.length === 0) {
+      // A bare "5" is like no passage, though it came from one.
+      const shouldCite =
+        role.checksUncited === 'those_like_a_passage' &&
+        role.blank &&
+        state.frames.length === 1 &&
+        state.passages.length > 0;
+      return withFrame(state, { objections: draft && shouldCite && mayWriteAgain ? [CITES_NOTHING] : [] });
+    }
+
     const checked = await checkDraft(
       due,
       await readFound(state.passages, context),
@@ -76,7 +88,7 @@ export function check(team: Team): Node<LoopState> {
     const faults = checked.flatMap(({ text, verdict }) =>
       verdict?.supported ? [] : [`"${text}": ${verdict?.objection ?? 'The passages do not say this.'}`],
     );
-    const objections = evaluator.isAvailable() && drafts <= tuning.answer.max_regenerations ? faults : [];
+    const objections = evaluator.isAvailable() && mayWriteAgain ? faults : [];
     await transcript.step(
       'check',
       objections.length > 0
