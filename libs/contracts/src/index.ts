@@ -7,6 +7,7 @@ export * from './api/documents.ts';
 export * from './api/explain.ts';
 export * from './api/feedback.ts';
 export * from './api/fields.ts';
+export * from './api/gaps.ts';
 export * from './api/grades.ts';
 export * from './api/jobs.ts';
 export * from './api/quiz.ts';
