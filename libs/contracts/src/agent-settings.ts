@@ -19,10 +19,12 @@ const ADDED_FIELDS = {
 
 const DeclaredAgent = z
   .strictObject({
-    description: z.string().min(1),
-    instructions: z.string().min(1),
-    input: DeclaredFields.prefault({ task: 'What to do.' }),
-    output: DeclaredFields.prefault({ answer: 'The reply to the user.' }),
+    description: z.string().min(1).describe('What it is for. A supervisor chooses by this.'),
+    instructions: z.string().min(1).describe('How it should work.'),
+    input: DeclaredFields.prefault({ task: 'What to do.' }).describe('The fields that it takes.'),
+    output: DeclaredFields.prefault({ answer: 'The reply to the user.' }).describe(
+      'The fields that it gives.',
+    ),
     examples: z
       .array(
         z.strictObject({
@@ -30,14 +32,13 @@ const DeclaredAgent = z
           output: z.record(z.string(), z.unknown()),
         }),
       )
-      .default([]),
-    tools: z.array(z.string()).default([]),
-    /** Those that its searches look in. */
-    collections: CollectionChoice.optional(),
-    members: z.array(z.string()).default([]),
-    /** Another model on the chat model's server. */
-    model: z.string().min(1).optional(),
-    reasoning: z.boolean().default(false),
+      .default([])
+      .describe('Pairs of `input` and `output`, shown to the model.'),
+    tools: z.array(z.string()).default([]).describe('The tools that it may use, by name.'),
+    collections: CollectionChoice.optional().describe('Those that its searches look in.'),
+    members: z.array(z.string()).default([]).describe('The agents that it may hand work to.'),
+    model: z.string().min(1).optional().describe("Another model on the chat model's server."),
+    reasoning: z.boolean().default(false).describe('Has it reason before it gives its output.'),
   })
   .superRefine((agent, context) => {
     if (context.issues.length > 0) return;
@@ -58,17 +59,15 @@ const DeclaredAgent = z
 export type DeclaredAgent = z.infer<typeof DeclaredAgent>;
 
 const AgentLimits = z.strictObject({
-  /** Tool calls and hand-overs in one run. */
-  max_steps: z.int().min(1).max(50).default(8),
-  /** The chat model's input and output in one run. */
-  max_tokens: z.int().min(1).default(60_000),
+  max_steps: z.int().min(1).max(50).default(8).describe('Tool calls and hand-overs in one run.'),
+  max_tokens: z.int().min(1).default(60_000).describe("The chat model's input and output in one run."),
 });
 export type AgentLimits = z.infer<typeof AgentLimits>;
 
 export const agentSettings = {
-  tools: ToolSettings.prefault({}),
-  agents: z.record(z.string(), DeclaredAgent).default({}),
-  agent_limits: AgentLimits.prefault({}),
+  tools: ToolSettings.prefault({}).describe('What agents may use outside the documents.'),
+  agents: z.record(z.string(), DeclaredAgent).default({}).describe('Agents that need no code, by name.'),
+  agent_limits: AgentLimits.prefault({}).describe("The bounds of an agent's run."),
 };
 
 type AgentSettings = z.infer<z.ZodObject<typeof agentSettings>>;

@@ -10,15 +10,24 @@ import { Tuning } from './tuning.ts';
 const seconds = z.number().positive().max(86_400);
 
 export const ChatSettings = z.strictObject({
-  model: z.string().min(1).optional(),
-  base_url: httpUrl.default('https://api.openai.com/v1'),
-  api_key: z.string().optional(),
-  /** How long the model may stay silent, before its first token or between two. */
-  timeout_seconds: seconds.default(30),
-  max_input_tokens: z.int().min(500).default(3000),
-  max_output_tokens: z.int().min(16).default(700),
-  /** Left out by default, because some models refuse it. */
-  temperature: z.number().min(0).max(2).optional(),
+  model: z.string().min(1).optional().describe('Its name on the server. With none, answers are quoted.'),
+  base_url: httpUrl.default('https://api.openai.com/v1').describe('An OpenAI-compatible server.'),
+  api_key: z.string().optional().describe("The server's key, if it needs one."),
+  timeout_seconds: seconds
+    .default(30)
+    .describe('How long the model may stay silent, before its first token or between two.'),
+  max_input_tokens: z
+    .int()
+    .min(500)
+    .default(3000)
+    .describe("The size of a prompt. Passages that don't fit are left out."),
+  max_output_tokens: z.int().min(16).default(700).describe('The size of a reply.'),
+  temperature: z
+    .number()
+    .min(0)
+    .max(2)
+    .optional()
+    .describe('Left out by default, because some models refuse it.'),
 });
 export type ChatSettings = z.infer<typeof ChatSettings>;
 
@@ -28,37 +37,49 @@ export const DEFAULT_EMBEDDING = 'default';
 /** The YAML file that SHIRABE_CONFIG names. */
 export const ConfigFile = z
   .strictObject({
-    embedding: EmbeddingSettings.prefault({}),
-    /** Further models, which a collection chooses by name. */
+    embedding: EmbeddingSettings.prefault({}).describe('The model that turns text into vectors.'),
     embedding_models: z
       .record(z.string(), EmbeddingSettings)
       .refine(
         (models) => !Object.hasOwn(models, DEFAULT_EMBEDDING),
         `"${DEFAULT_EMBEDDING}" is the name of the model under embedding. Choose another`,
       )
-      .default({}),
-    chat: ChatSettings.prefault({}),
+      .default({})
+      .describe('Further models, which a collection chooses by name. Each takes the keys of `embedding`.'),
+    chat: ChatSettings.prefault({}).describe('The model that writes answers and runs agents.'),
     answer: z
       .strictObject({
-        deadline_seconds: seconds.default(120),
-        /** Lets the chat model answer from its own knowledge, marked `direct`, when the documents don't tell. */
-        general_knowledge: z.boolean().default(false),
+        deadline_seconds: seconds
+          .default(120)
+          .describe('The chat model gets 70% of it, and the rest is kept for quoting.'),
+        general_knowledge: z
+          .boolean()
+          .default(false)
+          .describe(
+            "Lets the chat model answer from its own knowledge, marked `direct`, when the documents don't tell.",
+          ),
       })
-      .prefault({}),
+      .prefault({})
+      .describe('How a question is answered.'),
     overload: z
       .strictObject({
-        requests: z.int().min(1).default(512),
-        upload_megabytes: z.int().min(1).default(256),
-        running_runs: z.int().min(1).default(128),
-        waiting_runs: z.int().min(1).default(256),
+        requests: z.int().min(1).default(512).describe('At once in one gateway, streams included.'),
+        upload_megabytes: z
+          .int()
+          .min(1)
+          .default(256)
+          .describe('At once in one gateway. A lone upload is always let in.'),
+        running_runs: z.int().min(1).default(128).describe('At once in one router. The rest wait.'),
+        waiting_runs: z.int().min(1).default(256).describe('In the whole deployment.'),
       })
-      .prefault({}),
+      .prefault({})
+      .describe('Past these, callers get a 503 with Retry-After.'),
     ...modelSettings,
     ...accessSettings,
     ...clientSettings,
     ...threadSettings,
     ...agentSettings,
-    tuning: Tuning.prefault({}),
+    tuning: Tuning.prefault({}).describe('Weights, thresholds and prompts.'),
   })
   .superRefine(checkAgentSettings);
 export type ConfigFile = z.infer<typeof ConfigFile>;

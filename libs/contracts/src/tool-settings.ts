@@ -20,13 +20,15 @@ const HeaderSecrets = z.record(z.string().regex(/^[\w-]+$/), Secret).default({})
 
 const WebSearchSettings = z
   .strictObject({
-    provider: z.enum(['searxng', 'tavily']),
-    url: Address.optional(),
-    api_key: Secret.optional(),
-    results: z.int().min(1).max(20).default(5),
-    approved: z.boolean().default(false),
-    /** Whether a question that the documents don't answer is taken to the web. */
-    last_resort: z.boolean().default(true),
+    provider: z.enum(['searxng', 'tavily']).describe('The search service.'),
+    url: Address.optional().describe('Its address. Tavily needs none.'),
+    api_key: Secret.optional().describe("Tavily's key."),
+    results: z.int().min(1).max(20).default(5).describe('How many pages a search gives.'),
+    approved: z.boolean().default(false).describe('Lets it search without asking.'),
+    last_resort: z
+      .boolean()
+      .default(true)
+      .describe("Whether a question that the documents don't answer is taken to the web."),
   })
   .superRefine(({ provider, url, api_key }, context) => {
     const refuse = (field: string, message: string): void => {
@@ -41,23 +43,25 @@ const WebSearchSettings = z
 export type WebSearchSettings = z.infer<typeof WebSearchSettings>;
 
 const WebhookSettings = z.strictObject({
-  description: z.string().min(1),
-  url: Address,
-  headers: HeaderSecrets,
-  input: DeclaredFields.prefault({ text: 'What to send.' }),
-  approved: z.boolean().default(false),
+  description: z.string().min(1).describe('What it does. An agent chooses by this.'),
+  url: Address.describe('Where its input is posted, as JSON.'),
+  headers: HeaderSecrets.describe('Sent with each request.'),
+  input: DeclaredFields.prefault({ text: 'What to send.' }).describe('The fields that it takes.'),
+  approved: z.boolean().default(false).describe('Lets it be sent without asking.'),
 });
 export type WebhookSettings = z.infer<typeof WebhookSettings>;
 
 const McpServerSettings = z
   .strictObject({
-    url: Address.optional(),
-    headers: HeaderSecrets,
-    command: z.string().min(1).optional(),
-    args: z.array(z.string()).default([]),
-    env: z.record(z.string(), Secret).default({}),
-    /** All of its tools, or those named. */
-    approved: z.union([z.boolean(), z.array(z.string())]).default(false),
+    url: Address.optional().describe('Its address, for Streamable HTTP.'),
+    headers: HeaderSecrets.describe('Sent with each request.'),
+    command: z.string().min(1).optional().describe('The program to run instead, for stdio.'),
+    args: z.array(z.string()).default([]).describe("The program's arguments."),
+    env: z.record(z.string(), Secret).default({}).describe("The program's variables."),
+    approved: z
+      .union([z.boolean(), z.array(z.string())])
+      .default(false)
+      .describe('Lets all of its tools, or those named, act without asking.'),
   })
   .refine(
     ({ url, headers, command, args, env }) =>
@@ -69,10 +73,16 @@ const McpServerSettings = z
 export type McpServerSettings = z.infer<typeof McpServerSettings>;
 
 export const ToolSettings = z.strictObject({
-  timeout_seconds: z.number().positive().max(3600).default(20),
-  web_search: WebSearchSettings.optional(),
-  webhooks: z.record(z.string(), WebhookSettings).default({}),
-  mcp: z.record(z.string(), McpServerSettings).default({}),
+  timeout_seconds: z.number().positive().max(3600).default(20).describe('How long one call may take.'),
+  web_search: WebSearchSettings.optional().describe('Off unless given.'),
+  webhooks: z
+    .record(z.string(), WebhookSettings)
+    .default({})
+    .describe('Addresses that an agent may post to, by name.'),
+  mcp: z
+    .record(z.string(), McpServerSettings)
+    .default({})
+    .describe('MCP servers whose tools an agent may use, by name.'),
 });
 export type ToolSettings = z.infer<typeof ToolSettings>;
 
