@@ -111,6 +111,29 @@ export function conversations(api: Api) {
     },
   );
 
+  test('a fork with a query reads a follow-up in its thread, and a fork of that fork keeps the query', async () => {
+    const { thread_id } = await api.ask('What does ERR_CONN_43 mean?');
+    const run = await api.ask('When was it fixed?', { thread_id });
+    const query = 'ERR_CONN_43 fixed';
+    const standalone = async (of) => {
+      const at = await checkpointAfter(api, of, 'route');
+      return (await api.get(`/v1/threads/${of.thread_id}/history/${at}`)).values.question;
+    };
+    const read = await standalone(run);
+    expect(read).toContain('ERR_CONN_43');
+    for (const [node, values, first] of [
+      ['__start__', { query }, '__start__'],
+      ['grade', { question: run.question, query }, '__start__'],
+      ['grade', { query }, 'contextualize'],
+    ] as const) {
+      const forked = await fork(api, run, node, values);
+      expect([await standalone(forked), forked.queries]).toEqual([read, [query]]);
+      const { checkpoints } = await api.get(`/v1/threads/${forked.thread_id}/history`);
+      expect(checkpoints.findLast(({ run_id }) => run_id === forked.run_id).node).toBe(first);
+      expect((await fork(api, forked, first)).queries).toEqual([query]);
+    }
+  });
+
   test('a fork has the turns before its checkpoint, and outlives the original', async () => {
     const first = await api.ask('What does ERR_CONN_43 mean?');
     const second = await api.ask(ROLLBACK, { thread_id: first.thread_id });

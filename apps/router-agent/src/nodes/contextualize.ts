@@ -79,13 +79,12 @@ async function read(asked: string, context: NodeContext): Promise<Reading> {
   return reading;
 }
 
-export const contextualize: Node = async ({ question: asked }, context) => {
-  const topic = smallTalk(asked) ?? 'documents';
-  const {
-    question,
-    carried = [],
-    query,
-  }: Reading = topic === 'documents' ? await read(asked, context) : { question: asked };
+/** A fork may start with queries that its caller chose. They are searched for, whatever the question is read as. */
+export const contextualize: Node = async ({ question: asked, queries: chosen }, context) => {
+  const isChosen = chosen.length > 0;
+  const topic = (isChosen ? undefined : smallTalk(asked)) ?? 'documents';
+  const reading: Reading = topic === 'documents' ? await read(asked, context) : { question: asked };
+  const { question, carried = [], query } = isChosen ? { question: reading.question } : reading;
   const sought = query ?? question;
   await context.transcript.step(
     'contextualize',
@@ -96,6 +95,6 @@ export const contextualize: Node = async ({ question: asked }, context) => {
     question,
     carried,
     topic,
-    queries: (query ? [query] : splitQuestion(question)).map((text) => ({ text })),
+    queries: isChosen ? chosen : (query ? [query] : splitQuestion(question)).map((text) => ({ text })),
   };
 };

@@ -1,4 +1,4 @@
-import { isInterrupted, type BaseCheckpointSaver } from '@langchain/langgraph';
+import { isInterrupted, type BaseCheckpointSaver, type Checkpoint } from '@langchain/langgraph';
 import { ShirabeError } from '@shirabe/contracts';
 import { compile, type AgentGraph, type CompiledGraph } from '../graphs/graph.ts';
 import type { NodeContext } from '../nodes/node.ts';
@@ -27,6 +27,14 @@ export function inputOf({ agent, request }: Brief): unknown {
   return agent ? agent.input : request.question;
 }
 
+/** LangGraph wakes a node through a channel of this name. */
+const TRIGGER = 'branch:to:';
+
+export function nextNodes({ channel_values }: Checkpoint): string[] {
+  const triggers = Object.keys(channel_values).filter((channel) => channel.startsWith(TRIGGER));
+  return triggers.map((channel) => channel.slice(TRIGGER.length));
+}
+
 /** Each run is its own line of checkpoints. One that has any carries on from the last. */
 export async function runGraph(
   router: Router,
@@ -38,7 +46,16 @@ export async function runGraph(
   const graph = findGraph(router, agent);
   const configurable = { thread_id: id };
   const started = await checkpointer.getTuple({ configurable });
-  const state = await runnable(graph, checkpointer).invoke(started ? null : graph.start(inputOf(brief)), {
+  const wired = runnable(graph, checkpointer);
+  // LangGraph would take that for the graph's end.
+  const gone = started && nextNodes(started.checkpoint).find((node) => !(node in wired.nodes));
+  if (gone) {
+    throw new ShirabeError(
+      'conflict',
+      `The ${agent} agent no longer has the step "${gone}" that this run was to go on with. Check its tools and members in the config file, and start a new run.`,
+    );
+  }
+  const state = await wired.invoke(started ? null : graph.start(inputOf(brief)), {
     configurable,
     context: { run },
     signal,

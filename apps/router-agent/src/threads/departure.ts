@@ -1,3 +1,4 @@
+import { START } from '@langchain/langgraph';
 import { ShirabeError, type ForkValues } from '@shirabe/contracts';
 import type { AgentGraph } from '../graphs/graph.ts';
 import type { AnswerState } from '../state/answer-state.ts';
@@ -11,29 +12,39 @@ export type Departure =
   /** As if `node` had just left this state. */
   | { from: 'node'; node: string; state: Partial<AnswerState> };
 
-/** The answer graph's question is settled before its search, so a change to the search keeps it. */
-function searchAgain(state: Partial<AnswerState>, query: string | undefined): Departure {
-  const { question, carried, topic, rephrased, queries = [] } = state;
-  const node = 'contextualize';
-  if (query !== undefined) return { from: 'node', node, state: { question, queries: [{ text: query }] } };
+/** The answer graph makes its question stand alone before its search, so a change to the search keeps that. */
+function searchAgain(after: string, state: Partial<AnswerState>, query: string | undefined): Departure {
+  const { question, carried, topic, rephrased } = state;
+  const queries =
+    query === undefined ? (state.queries ?? []).map(({ text }) => ({ text })) : [{ text: query }];
   if (queries.length === 0) return { from: 'start' };
-  const unsearched = queries.map(({ text }) => ({ text }));
-  return { from: 'node', node, state: { question, carried, topic, rephrased, queries: unsearched } };
+  if (after === START) return { from: 'node', node: START, state: { question, queries } };
+  const kept = query === undefined && { carried, topic, rephrased };
+  return { from: 'node', node: 'contextualize', state: { question, queries, ...kept } };
 }
 
-/** `question` is the new one, if it changed. */
+/** From the state that the node `after` left. `question` is the new one, if it changed. */
 export function departureOf(
   graph: AgentGraph,
+  after: string,
   state: Record<string, unknown>,
   { question, query, collections }: Omit<ForkValues, 'input'>,
 ): Departure {
-  if ((question ?? query ?? collections) === undefined) return { from: 'checkpoint' };
-  if (graph.name === 'answer') return searchAgain(question === undefined ? state : { question }, query);
+  if (after !== START && (question ?? query ?? collections) === undefined) return { from: 'checkpoint' };
+  if (graph.name === 'answer')
+    return question === undefined
+      ? searchAgain(after, state, query)
+      : searchAgain(START, { question }, query);
   if (query === undefined) return { from: 'start' };
   throw new ShirabeError(
     'invalid_request',
     `values.query: the ${graph.name} agent chooses its own queries. Change question, input or collections.`,
   );
+}
+
+/** Nothing that the original read or made comes along. */
+export function startsAgain(departure: Departure): boolean {
+  return departure.from === 'start' || (departure.from === 'node' && departure.node === START);
 }
 
 /** An agent's input with another question in the place of its own. */

@@ -1,4 +1,3 @@
-import { START } from '@langchain/langgraph';
 import { uuid6 } from '@langchain/langgraph-checkpoint';
 import { noUsage, ShirabeError, type ForkRequest } from '@shirabe/contracts';
 import type { Database, Tables } from '@shirabe/database';
@@ -12,7 +11,7 @@ import { lineageOf, saveSources } from '../runs/sources.ts';
 import { insertRun, loadRun, lockThread, toOutcome, type StoredRun } from '../runs/store.ts';
 import { restsOnWithdrawn } from '../runs/withdrawal.ts';
 import { blankOutcome, type Event, type Outcome } from '../services/transcript.ts';
-import { departureOf, withQuestion, type Departure } from './departure.ts';
+import { departureOf, startsAgain, withQuestion, type Departure } from './departure.ts';
 import { noSuchThread } from './threads.ts';
 import { findCheckpoint, summaryOf, valuesOf, type FoundCheckpoint } from './time-travel.ts';
 import { turnsOf } from './turns.ts';
@@ -21,7 +20,7 @@ type CheckpointRow = Omit<Tables['checkpoints'], 'outcome'>;
 
 /** What the fork has shown when it starts. It has paid for none of it. */
 function outcomeAt(departure: Departure, found: FoundCheckpoint): Outcome {
-  if (departure.from === 'start') return blankOutcome();
+  if (startsAgain(departure)) return blankOutcome();
   if (departure.from === 'node') return { ...blankOutcome(), standalone: departure.state.question ?? null };
   if (found.row.outcome !== null) return { ...toOutcome(found.row.outcome), usage: noUsage() };
   throw new ShirabeError(
@@ -99,8 +98,7 @@ export async function forkThread(
   const input = given === undefined ? inputOf(source.brief) : checkInput(router, graph, given);
   const question = graph.question(input);
   const changes = { ...values, question: given === undefined ? undefined : question };
-  const planned = departureOf(graph, valuesOf(found.snapshot), changes);
-  const departure: Departure = node === START && planned.from === 'checkpoint' ? { from: 'start' } : planned;
+  const departure = departureOf(graph, node, valuesOf(found.snapshot), changes);
   const opening = outcomeAt(departure, found);
 
   const thread_id = crypto.randomUUID();
@@ -122,7 +120,7 @@ export async function forkThread(
       trx,
       checkpoints.map((row) => ({ ...row, outcome })),
     );
-    if (departure.from === 'start') return;
+    if (startsAgain(departure)) return;
     // A copy of the list, as the original may be deleted without the fork.
     const { sources, erased } = await lineageOf(trx, [source.id]);
     if (erased.length > 0) throw restsOnWithdrawn(source.id, 'Ask again instead.');

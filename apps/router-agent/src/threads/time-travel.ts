@@ -10,13 +10,11 @@ import {
 import { toPage, type Database, type Tables } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import type { Router } from '../router.ts';
+import { nextNodes } from '../runs/graphs.ts';
 import { isWithdrawn, restsOnWithdrawn } from '../runs/withdrawal.ts';
 import { readPlace } from './cursors.ts';
 import { findThread } from './threads.ts';
 import { turnsOf } from './turns.ts';
-
-/** LangGraph wakes a node through a channel of this name. */
-const TRIGGER = 'branch:to:';
 
 const { serde } = new MemorySaver();
 
@@ -41,14 +39,14 @@ async function open(row: Tables['checkpoints']): Promise<FoundCheckpoint> {
 export function summaryOf({ row, snapshot }: FoundCheckpoint): CheckpointSummary {
   const [latest] = Object.entries(snapshot.versions_seen)
     .filter(([node]) => !node.startsWith('__'))
-    .flatMap(([node, seen]) => Object.values(seen).map((version) => ({ node, version: Number(version) })))
+    // The node that a changed fork starts after has seen nothing.
+    .map(([node, seen]) => ({ node, version: Math.max(0, ...Object.values(seen).map(Number)) }))
     .sort((a, b) => b.version - a.version);
-  const triggers = Object.keys(snapshot.channel_values).filter((channel) => channel.startsWith(TRIGGER));
   return {
     checkpoint_id: row.id,
     run_id: row.run_id,
     node: latest?.node ?? START,
-    next: triggers.map((channel) => channel.slice(TRIGGER.length)),
+    next: nextNodes(snapshot),
     created_at: snapshot.ts,
   };
 }
