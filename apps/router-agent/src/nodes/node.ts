@@ -1,10 +1,10 @@
-import type { Source, Tuning, Turn } from '@shirabe/contracts';
+import type { Tuning, Turn } from '@shirabe/contracts';
 import type { Actions } from '../services/actions.ts';
 import type { Chat } from '../services/chat.ts';
 import type { Evaluator } from '../services/evaluator.ts';
 import type { Library } from '../services/library.ts';
 import type { Toolbox } from '../services/tools/toolbox.ts';
-import type { Transcript } from '../services/transcript.ts';
+import type { Basis, Transcript } from '../services/transcript.ts';
 import type { AnswerState } from '../state/answer-state.ts';
 
 export interface History {
@@ -12,7 +12,7 @@ export interface History {
   /** The last question, as it was made to stand alone. */
   lastQuestion?: string;
   /** What the earlier answers were derived from. Whatever reads those answers inherits it. */
-  sources: Source[];
+  sources: Basis[];
 }
 
 /** All that a node may use besides the state. It is made anew when a run resumes, and never checkpointed. */

@@ -1,12 +1,13 @@
-import { limits, type Source, type Turn } from '@shirabe/contracts';
+import { limits, type Turn } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
+import { partition } from 'es-toolkit';
 import { smallTalk } from '../agents/conversationalist.ts';
 import { lastStandalone } from '../agents/follow-ups.ts';
 import type { History } from '../nodes/node.ts';
 import type { RagClients } from '../services/library.ts';
 import { replyOf, turnsOf } from '../threads/turns.ts';
-import { sourcesOf, type InheritedSource } from './sources.ts';
+import { sourcesOf } from './sources.ts';
 import { toStoredRun, type StoredRun } from './store.ts';
 import { withdrawnRuns } from './withdrawal.ts';
 
@@ -46,12 +47,11 @@ export async function loadHistory(
     .filter(({ id }) => !withdrawn.has(id))
     .reverse()
     .map(toStoredRun);
-  const sources = await Promise.all(
-    earlier.map(async ({ id, thread_id }): Promise<(Source | InheritedSource)[]> => {
-      const behind = await sourcesOf(db, [id]);
-      // Another thread's run may be deleted without this one, so its list is copied.
-      return thread_id === run.thread_id ? behind.map((source) => ({ ...source, from_run: id })) : behind;
-    }),
+  const [own, shared] = partition(earlier, ({ thread_id }) => thread_id === run.thread_id);
+  // Another thread's run may be deleted without this one, so its list is copied.
+  const copied = await sourcesOf(
+    db,
+    shared.map(({ id }) => id),
   );
   const last = earlier.findLast(({ status }) => status !== 'direct');
   return {
@@ -60,6 +60,6 @@ export async function loadHistory(
       { role: 'assistant', content: replyOf(outcome) },
     ]),
     lastQuestion: last && (last.outcome.standalone ?? last.brief.request.question),
-    sources: sources.flat(),
+    sources: [...own.map(({ id }) => ({ from_run: id })), ...copied],
   };
 }

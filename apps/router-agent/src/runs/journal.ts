@@ -1,6 +1,5 @@
-import type { Source } from '@shirabe/contracts';
 import { batches, type Database, type LeasedJob, type Tables } from '@shirabe/database';
-import { Transcript, type Outcome } from '../services/transcript.ts';
+import { Transcript, type Basis, type Outcome } from '../services/transcript.ts';
 import { insertCheckpoints, type CheckpointSink, type TaskWrites } from './checkpoints.ts';
 import { saveSources } from './sources.ts';
 
@@ -9,7 +8,7 @@ const GATHER_MS = 100;
 
 interface Batch {
   events: Tables['run_events'][];
-  sources: Source[];
+  sources: Basis[];
   checkpoints: Tables['checkpoints'][];
   writes: TaskWrites[];
   outcome?: Outcome;

@@ -1,13 +1,9 @@
 import type { Source } from '@shirabe/contracts';
 import { batches, type Database } from '@shirabe/database';
+import type { Basis } from '../services/transcript.ts';
 
 // A run stores the documents that it read itself, and names the earlier runs whose answers it read. Copying
 // their lists instead would make a thread grow with the square of its length.
-
-/** A source of an earlier turn of the same thread. */
-export interface InheritedSource extends Source {
-  from_run: string;
-}
 
 export function sourceKey({ document_key, version }: Source): string {
   return `${document_key} ${version}`;
@@ -19,13 +15,9 @@ export function distinctSources(sources: Source[]): Source[] {
   );
 }
 
-export async function saveSources(
-  trx: Database,
-  run_id: string,
-  sources: (Source | InheritedSource)[],
-): Promise<void> {
+export async function saveSources(trx: Database, run_id: string, sources: Basis[]): Promise<void> {
   if (sources.length === 0) return;
-  for (const batch of batches(distinctSources(sources.filter((source) => !('from_run' in source))))) {
+  for (const batch of batches(distinctSources(sources.filter((source) => 'document_key' in source)))) {
     await trx
       .insertInto('run_sources')
       .values(batch.map((source) => ({ ...source, run_id })))

@@ -56,8 +56,11 @@ export function blankOutcome(): Outcome {
 
 export type Event = { event: 'step'; data: StepEvent } | { event: 'text'; data: TextEvent };
 
+/** A document, or an earlier turn of the same thread and so all that is behind that. */
+export type Basis = Source | { from_run: string };
+
 /** Stores an event, the outcome after it and the sources newly read, all or nothing. */
-export type Save = (event: Event, outcome: Outcome, sources: Source[]) => Promise<void>;
+export type Save = (event: Event, outcome: Outcome, sources: Basis[]) => Promise<void>;
 
 interface Sentence {
   text: string;
@@ -69,7 +72,7 @@ interface Sentence {
 
 /** A run's way to its caller. Citations are made only here, and only by cutting a stored passage. */
 export class Transcript {
-  #unsaved: Source[] = [];
+  #unsaved: Basis[] = [];
 
   constructor(
     readonly outcome: Outcome,
@@ -95,12 +98,12 @@ export class Transcript {
   }
 
   /** Notes documents that whatever comes next is derived from. They are stored with the next step. */
-  read(sources: Source[]): void {
+  read(sources: Basis[]): void {
     this.#unsaved.push(...sources);
   }
 
   /** The sources noted since the last event, for whoever stores something derived from them before the next. */
-  takeSources(): Source[] {
+  takeSources(): Basis[] {
     return this.#unsaved.splice(0);
   }
 
