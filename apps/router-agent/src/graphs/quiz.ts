@@ -7,7 +7,7 @@ import { review } from '../nodes/quiz/review.ts';
 import { QuizState } from '../state/quiz-state.ts';
 import { Context, step, type AgentGraph } from './graph.ts';
 
-function wire() {
+function wire(): ReturnType<AgentGraph['wire']> {
   return new StateGraph(QuizState, Context)
     .addNode(...step('gather', gather))
     .addNode(...step('compose', compose))
