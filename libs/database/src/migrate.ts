@@ -8,6 +8,7 @@ import * as keysAndLimits from './migrations/004-keys-and-limits.ts';
 import * as threadsAndActions from './migrations/005-threads-and-actions.ts';
 import * as quizResults from './migrations/006-quiz-results.ts';
 import * as feedback from './migrations/007-feedback.ts';
+import * as rollingUpgrades from './migrations/008-rolling-upgrades.ts';
 import { describePostgres, isPostgres } from './postgres.ts';
 import type { Database } from './tables.ts';
 import { inTurn } from './transactions.ts';
@@ -21,6 +22,7 @@ const migrations: Record<string, Migration> = {
   '005-threads-and-actions': threadsAndActions,
   '006-quiz-results': quizResults,
   '007-feedback': feedback,
+  '008-rolling-upgrades': rollingUpgrades,
 };
 
 function tooNew(cause?: unknown): ShirabeError {

@@ -3,7 +3,7 @@ import { findCollections, type Database } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import type { AgentGraph } from '../graphs/graph.ts';
 import type { Router } from '../router.ts';
-import { hasRun, RUN_JOB, type Brief } from './store.ts';
+import { AGENT_JOB, hasRun, RUN_JOB, type Brief } from './store.ts';
 
 // What is checked before a run starts, whether from a question or from a checkpoint.
 
@@ -13,7 +13,7 @@ async function refuseIfBehind(db: Database, id: string, most: number): Promise<v
     .selectFrom('jobs')
     .select((eb) => eb.fn.countAll<number>().as('waiting'))
     .where('owner', '=', ROUTER_ADDRESS)
-    .where('kind', '=', RUN_JOB)
+    .where('kind', 'in', [RUN_JOB, AGENT_JOB])
     .where('status', '=', 'queued')
     .executeTakeFirstOrThrow();
   if (waiting < most || (await hasRun(db, id))) return;

@@ -12,6 +12,7 @@ import { Context, step } from '../graphs/graph.ts';
 import { routerHandlers } from '../handlers.ts';
 import { OutcomeUnknown } from '../services/tools/tool.ts';
 import { applyRetention } from '../threads/retention.ts';
+import { purgeDeleted } from './erasure.ts';
 import { Runner } from './runner.ts';
 
 // The real runner, handlers and database, on a small graph whose one tool records what it is sent.
@@ -22,7 +23,7 @@ const callOf = (subject: string) => ({
 });
 const ann = () => callOf('ann');
 
-let address, db, replicas, api, tool, sent, reply, afterAction;
+let address, db, replicas, api, tool, sent, reply, afterAction, isDown;
 
 const notifier = {
   name: 'notifier',
@@ -35,7 +36,9 @@ const notifier = {
       .addNode(...step('plan', ({ text }, { transcript }) => transcript.step('plan', text).then(() => ({}))))
       .addNode(
         ...step('act', async ({ text }, { actions }) => {
-          const result = await actions.perform('notify', tool, { text });
+          const result = isDown
+            ? await actions.forgo('notify', tool.name, { text }, 'It is down.')
+            : await actions.perform('notify', tool, { text });
           afterAction();
           return { result };
         }),
@@ -51,12 +54,21 @@ const notifier = {
       .addEdge('act', 'finish'),
 };
 
-function replica(config = {}) {
+/** The same agent, with a graph that has only its first node. */
+const idler = {
+  ...notifier,
+  wire: () =>
+    new StateGraph(Annotation.Root({ text: Annotation() }), Context)
+      .addNode(...step('plan', async () => ({})))
+      .addEdge(START, 'plan'),
+};
+
+function replica(config = {}, graph: object = notifier) {
   const router = {
     db: address.databaseUrl ? openDatabase(address) : db,
     log: createLog('silent'),
     settings: ConfigFile.parse(config),
-    graphs: new Map([['notifier', notifier]]),
+    graphs: new Map([['notifier', graph]]),
     tools: { list: async () => [tool] },
     changes: new EventEmitter(),
   };
@@ -93,6 +105,9 @@ const fork = async (run, node, values?) => {
   return stopped(await api.forkThread(message, ann()));
 };
 const never = ({ signal }) => once(signal, 'abort').then(() => signal.throwIfAborted());
+const unanswered = () => Promise.reject(new OutcomeUnknown('timed out'));
+const retain = (retention) => applyRetention(db, ConfigFile.parse({ retention }).retention, ann().signal);
+const codes = ({ degraded }) => degraded.map(({ code }) => code);
 const refusal = (code, words) => ({ code, message: expect.stringContaining(words) });
 
 onEachDatabase('a run that acts', (newDatabase) => {
@@ -104,10 +119,12 @@ onEachDatabase('a run that acts', (newDatabase) => {
     await db.deleteFrom('threads').execute();
     for (const table of ['checkpoints', 'checkpoint_writes']) await db.deleteFrom(table).execute();
     [replicas, sent, reply, afterAction] = [[], [], async () => 'ok', () => undefined];
+    isDown = false;
     tool = {
       name: 'pager',
       input: z.strictObject({ text: z.string() }),
       destination: 'the pager',
+      address: 'pager/team',
       approved: false,
       repeatable: false,
       run: (input, action) => (sent.push({ ...input, id: action.id }), reply(action)),
@@ -183,7 +200,7 @@ onEachDatabase('a run that acts', (newDatabase) => {
 
   test('asks again when no reply came, even for a tool approved in advance', async () => {
     tool.approved = true;
-    reply = () => Promise.reject(new OutcomeUnknown('timed out'));
+    reply = unanswered;
     const first = await start();
     expect(first.pending).toMatchObject({
       outcome_unknown: true,
@@ -226,11 +243,97 @@ onEachDatabase('a run that acts', (newDatabase) => {
     expect(run).toMatchObject({ status: 'failed', degraded: [{ component: 'pager', code: 'carried_out' }] });
   });
 
-  test('asks again if the destination changed while it waited', async () => {
+  test('asks again if its address changed while it waited, even in a part that is not shown', async () => {
     const run = await start();
-    tool.destination = 'another pager';
-    expect((await resume(run, 'approve')).pending.destination).toBe('another pager');
+    tool.address = 'pager/everyone';
+    expect(await resume(run, 'approve')).toMatchObject({ status: 'interrupted' });
     expect(sent).toEqual([]);
+    expect(JSON.stringify(await db.selectFrom('actions').selectAll().execute())).not.toContain('everyone');
+  });
+
+  test('remembers an unknown outcome when the address is corrected, and when the resend is refused', async () => {
+    reply = unanswered;
+    const unknown = await resume(await start(), 'approve');
+    Object.assign(tool, { address: 'pager2/team', destination: 'another pager' });
+    const moved = await resume(unknown, 'approve');
+    expect(moved.pending).toMatchObject({ destination: 'another pager', outcome_unknown: true });
+    reply = () => Promise.reject(new Error('It answered 409.'));
+    expect((await resume(moved, 'approve')).output).toMatchObject({
+      status: 'failed',
+      outcome_unknown: true,
+      detail: expect.stringMatching(/unknown.*409/),
+    });
+  });
+
+  test('goes by its record when the tool is down after a restart', async () => {
+    afterAction = () => {
+      if (isDown) return;
+      isDown = true;
+      throw new Error('a crash after the reply');
+    };
+    expect((await resume(await start(), 'approve')).output).toMatchObject({ status: 'done', output: 'ok' });
+
+    isDown = false;
+    const [unsent, crashed] = [await start(), await start()];
+    await replicas[0].runner.stop();
+    for (const run of [unsent, crashed]) await decide(run, 'approve');
+    await db.updateTable('actions').set({ state: 'sent' }).where('id', '=', crashed.pending.id).execute();
+    isDown = true;
+    api = replica();
+    expect((await stopped(unsent)).output).toEqual({
+      status: 'failed',
+      input: { text: 'hi' },
+      detail: 'It is down.',
+    });
+    const asked = await stopped(crashed);
+    expect(asked.pending).toMatchObject({ outcome_unknown: true });
+    expect((await resume(asked, 'approve')).output).toMatchObject({
+      status: 'failed',
+      outcome_unknown: true,
+    });
+    expect(sent).toHaveLength(1);
+  });
+
+  test('fails, and frees its thread, if its agent has lost the step that it was to go on with', async () => {
+    const run = await start({ thread_id: 't' });
+    await replicas[0].runner.stop();
+    api = replica({}, idler);
+    const lost = { status: 'failed', error: { detail: expect.stringContaining('the step "act"') } };
+    expect(await resume(run, 'approve')).toMatchObject(lost);
+    expect(await fork(run, 'plan')).toMatchObject(lost);
+    expect((await start({ thread_id: 't' })).error.detail).toContain('without a result');
+  });
+
+  test('is queued where the release before does not look', async () => {
+    const run = await start();
+    await replicas[0].runner.stop();
+    await Promise.all([decide(run, 'approve'), begin()]);
+    const jobs = await db.deleteFrom('jobs').returning('kind').execute();
+    expect(jobs).toEqual([{ kind: 'agent_run' }, { kind: 'agent_run' }]);
+  });
+
+  test('still says what it did outside once withheld, and is cleared after an erasure by the release before', async () => {
+    const done = await resume(await start(), 'approve');
+    reply = unanswered;
+    const unknown = await resume(await start(), 'approve');
+    await db.updateTable('runs').set({ erased_at: new Date().toISOString() }).execute();
+    expect((await api.getRun(unknown, ann())).pending).toMatchObject({
+      input: null,
+      detail: expect.stringMatching(/may have been carried out.*deleted/),
+    });
+    const notes = async () => [codes(await api.getRun(done, ann())), codes(await api.getRun(unknown, ann()))];
+    const expected = [
+      ['withdrawn', 'carried_out'],
+      ['withdrawn', 'outcome_unknown'],
+    ];
+    expect(await notes()).toEqual(expected);
+
+    await purgeDeleted(db, undefined, ann().signal);
+    expect(await db.selectFrom('actions').selectAll().execute()).toEqual([]);
+    expect(await api.getRun(unknown, ann())).toMatchObject({ status: 'cancelled', pending: null });
+    expect(await notes()).toEqual(expected);
+    const { messages } = await api.getThread({ ...done, limit: 9 }, ann());
+    expect(messages[1].content).toContain('pager was carried out');
   });
 
   test('asks again in a fork from before the action, and does not repeat it in one from after', async () => {
@@ -256,7 +359,6 @@ onEachDatabase('a run that acts', (newDatabase) => {
 
   test('is spared by retention while it waits', async () => {
     const [ended, waiting] = [await resume(await start(), 'reject'), await start()];
-    const retain = (retention) => applyRetention(db, ConfigFile.parse({ retention }).retention, ann().signal);
     await setTimeout(5);
     await retain({});
     expect(await history(ended)).toHaveLength(4);
@@ -268,5 +370,27 @@ onEachDatabase('a run that acts', (newDatabase) => {
       { last_run_id: waiting.run_id },
     ]);
     expect((await resume(waiting, 'approve')).output.status).toBe('done');
+  });
+
+  test('keeps the turns that its fork shares, until the fork is idle too', async () => {
+    await resume(await start({ thread_id: 't' }), 'reject');
+    const waiting = await fork(await resume(await start({ thread_id: 't' }), 'reject'), 'plan');
+    await setTimeout(5);
+    await retain({ thread_days: 1e-9 });
+    expect((await api.getThread({ ...waiting, limit: 9 }, ann())).messages).toHaveLength(3);
+    await api.cancelRun(waiting, ann());
+    await retain({ thread_days: 1e-9 });
+    await retain({ thread_days: 1e-9 });
+    expect((await api.listThreads({ limit: 9 }, ann())).items).toEqual([]);
+  });
+
+  test('is kept and pruned by its age if the release before wrote it', async () => {
+    const run = await resume(await start(), 'reject');
+    await db.updateTable('threads').set({ created_at: '2020-01-01T00:00:00.000Z', updated_at: '' }).execute();
+    await db.updateTable('runs').set({ ended_at: null }).execute();
+    await retain({ thread_days: 1 });
+    expect(await history(run)).toHaveLength(4);
+    await retain({ checkpoint_days: 1e-9 });
+    expect(await history(run)).toEqual([]);
   });
 });

@@ -15,10 +15,16 @@ const CHECKED_AT_ONCE = 200;
 /** Gives the run's heirs, which are next. */
 async function eraseRun(trx: Database, id: string): Promise<string[]> {
   const run = (await endRun(trx, id, 'cancelled')) ?? (await findRun(trx, id));
-  if (run?.erased_at !== null) return [];
+  if (run?.cleared_at !== null) return [];
+  const now = new Date().toISOString();
   await trx
     .updateTable('runs')
-    .set({ outcome: JSON.stringify(withheld(run.outcome)), erased_at: new Date().toISOString() })
+    .set({
+      outcome: JSON.stringify(await withheld(trx, run)),
+      pending: null,
+      erased_at: run.erased_at ?? now,
+      cleared_at: now,
+    })
     .where('id', '=', id)
     .execute();
   for (const table of ['run_events', 'run_sources', 'actions'] as const)
@@ -103,11 +109,28 @@ async function checkNewSources(db: Database, clients: RagClients, signal: AbortS
   }
 }
 
+/** In a rolling upgrade, a replica that knows nothing of actions and heirs may get to a deletion first. */
+async function finishErasures(db: Database, signal: AbortSignal): Promise<void> {
+  const runs = await db
+    .selectFrom('runs')
+    .select('id')
+    .where('erased_at', 'is not', null)
+    .where('cleared_at', 'is', null)
+    .limit(CHECKED_AT_ONCE)
+    .execute();
+  await eraseRuns(
+    db,
+    runs.map(({ id }) => id),
+    signal,
+  );
+}
+
 /** Follows each RAG service's log of deletions. One that is down is caught up with later. */
 export async function purgeDeleted(db: Database, clients: RagClients, signal: AbortSignal): Promise<void> {
   const unlessDown = (error: unknown): void => {
     if (!hasCode(error, 'unavailable') || error instanceof DatabaseUnavailable) throw error;
   };
+  await finishErasures(db, signal);
   for (const service of await ragServices(db))
     await followDeletions(db, clients, service, signal).catch(unlessDown);
   await checkNewSources(db, clients, signal).catch(unlessDown);

@@ -18,7 +18,7 @@ function actionsOf(db: Database, runId: string) {
 }
 
 async function addAttempt(trx: Database, run_id: string, attempt: Attempt): Promise<void> {
-  const { id, key, tool, destination, state } = attempt;
+  const { id, key, tool, destination, address_hash, state } = attempt;
   const last = await actionsOf(trx, run_id).orderBy('position', 'desc').limit(1).executeTakeFirst();
   await trx
     .updateTable('actions')
@@ -34,6 +34,7 @@ async function addAttempt(trx: Database, run_id: string, attempt: Attempt): Prom
       key,
       tool,
       destination,
+      address_hash,
       state,
       position: (last?.position ?? 0) + 1,
       repeatable: Number(attempt.repeatable),
@@ -73,20 +74,29 @@ export async function askAgain(trx: Database, runId: string): Promise<void> {
     });
 }
 
-/** What the owner of a run that stopped short must know before they ask for the same again. */
+function effect(component: string, code: 'carried_out' | 'outcome_unknown'): Degradation {
+  const detail =
+    code === 'carried_out'
+      ? `${component} was carried out before the run stopped.`
+      : `${component} was sent and no reply was recorded. Check at its destination whether it was carried out.`;
+  return { component, code, detail };
+}
+
+/** What the owner of a run that stopped short, or is withheld, must know before they ask for the same again. */
 export async function effectsOf(db: Database, runId: string): Promise<Degradation[]> {
   const rows = await actionsOf(db, runId).where('repeatable', '=', 0).orderBy('position').execute();
   const latest = new Map(rows.map((row) => [row.key, toAttempt(row)]));
-  return [...latest.values()].flatMap(({ tool: component, state, outcome_unknown, result }) => {
-    if (result?.status === 'done')
-      return {
-        component,
-        code: 'carried_out',
-        detail: `${component} was carried out before the run stopped.`,
-      };
-    const detail = `${component} was sent and no reply was recorded. Check at its destination whether it was carried out.`;
-    return state === 'sent' || outcome_unknown ? { component, code: 'outcome_unknown', detail } : [];
+  return [...latest.values()].flatMap(({ tool, state, outcome_unknown, result }) => {
+    if (result?.status === 'done') return effect(tool, 'carried_out');
+    return state === 'sent' || outcome_unknown ? effect(tool, 'outcome_unknown') : [];
   });
+}
+
+/** The effects among a run's notes, in words that quote no tool's reply. */
+export function plainEffects(degraded: Degradation[]): Degradation[] {
+  return degraded.flatMap(({ component, code }) =>
+    code === 'carried_out' || code === 'outcome_unknown' ? effect(component, code) : [],
+  );
 }
 
 export async function firstPending(db: Database, runId: string): Promise<Pending | undefined> {

@@ -1,4 +1,5 @@
-import type { Run, RunEvent } from '@shirabe/contracts';
+import type { Pending, Run, RunEvent } from '@shirabe/contracts';
+import type { Database } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import type { Router } from '../router.ts';
 import { eventsAfter, loadRun, type StoredRun } from './store.ts';
@@ -9,9 +10,14 @@ const POLL_MS = 100;
 /** A run that this replica carries out says when it changes. */
 const OWN_POLL_MS = 1000;
 
-function toRun(run: StoredRun, isLost: boolean): Run {
+function withheldPending(pending: Pending): Pending {
+  const detail = pending.outcome_unknown ? `${pending.detail} ${WITHDRAWN}` : WITHDRAWN;
+  return { ...pending, input: null, detail };
+}
+
+async function toRun(db: Database, run: StoredRun, isLost: boolean): Promise<Run> {
   const { answer, citations, route, queries, grade, usage, degraded, error, output } = isLost
-    ? withheld(run.outcome)
+    ? await withheld(db, run)
     : run.outcome;
   const { id: run_id, thread_id, trace_id, agent, created_at, status, pending } = run;
   const { question } = run.brief.request;
@@ -31,7 +37,7 @@ function toRun(run: StoredRun, isLost: boolean): Run {
     output,
     usage,
     degraded,
-    pending: pending && isLost ? { ...pending, input: null, detail: WITHDRAWN } : pending,
+    pending: pending && isLost ? withheldPending(pending) : pending,
     error,
   };
 }
@@ -44,11 +50,11 @@ export async function presentRuns({ db, clients }: Router, runs: StoredRun[], ca
     runs.map(({ id }) => id),
     call,
   );
-  return runs.map((run) => toRun(run, withdrawn.has(run.id)));
+  return Promise.all(runs.map((run) => toRun(db, run, withdrawn.has(run.id))));
 }
 
 export async function presentRun(router: Router, run: StoredRun, call: Call): Promise<Run> {
-  return toRun(run, await isWithdrawn(router, run.id, call));
+  return toRun(router.db, run, await isWithdrawn(router, run.id, call));
 }
 
 /** The run once it has ended, paused or got past an event, or as it is after a short wait. */
@@ -95,12 +101,14 @@ export async function readEvents(
   const run = await waitForRun(router, id, call, after);
   // The run may have gone on since, even from a pause.
   const stored = (await eventsAfter(router.db, id, after)).filter((event) => event.id <= run.outcome.events);
-  const isLost = await isWithdrawn(router, id, call);
   const ended = run.status !== 'running';
-  const closing: RunEvent = { id: run.outcome.events + 1, event: 'run', data: toRun(run, isLost) };
+  // The check walks all that the run inherits, so it is made only when there is something to show.
+  if (!ended && stored.length === 0) return { events: [], ended };
+  const isLost = await isWithdrawn(router, id, call);
   if (isLost && !ended) await waitForRun(router, id, call);
-  return {
-    events: [...(isLost ? [] : stored), ...(ended && closing.id > after ? [closing] : [])],
-    ended,
-  };
+  const events = isLost ? [] : stored;
+  const closing = run.outcome.events + 1;
+  if (ended && closing > after)
+    events.push({ id: closing, event: 'run', data: await toRun(router.db, run, isLost) });
+  return { events, ended };
 }

@@ -2,7 +2,7 @@ import { parseOrRefuse, ShirabeError, type ResumeRequest } from '@shirabe/contra
 import { findCollections, takeTurn, type Database, type Tables } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import type { Router } from '../router.ts';
-import type { Attempt } from '../services/actions.ts';
+import { failure, type Attempt } from '../services/actions.ts';
 import { deadlineFrom } from './admission.ts';
 import { findGraph } from './graphs.ts';
 import { continueRun, endRun } from './status.ts';
@@ -42,10 +42,11 @@ async function inputOf(
 }
 
 function rejection({ outcome_unknown, input }: Action): Attempt['result'] {
-  const detail =
-    'It was sent once, and whether it was carried out is unknown. The user chose not to send it again.';
   return outcome_unknown
-    ? { status: 'failed', input: JSON.parse(input) as unknown, detail }
+    ? failure(
+        { input: JSON.parse(input) as unknown, outcome_unknown: true },
+        'The user chose not to send it again.',
+      )
     : { status: 'rejected' };
 }
 

@@ -10,7 +10,7 @@ import { Journal } from './journal.ts';
 import { askAgain, firstPending, openLedger } from './ledger.ts';
 import { observeRun, traceOfRun } from './observed.ts';
 import { endRun, pauseRun } from './status.ts';
-import { findRun, loadRun, RUN_JOB, type StoredRun } from './store.ts';
+import { AGENT_JOB, findRun, isActive, loadRun, RUN_JOB, type StoredRun } from './store.ts';
 
 const DRAIN_MS = 10_000;
 
@@ -23,6 +23,7 @@ export class Runner extends JobWorker {
       log,
       owner: ROUTER_ADDRESS,
       kind: RUN_JOB,
+      otherKinds: [AGENT_JOB],
       concurrency: router.settings.overload.running_runs,
       drainMs: DRAIN_MS,
       traceOf: async (id) => traceOfRun(await loadRun(db, id)),
@@ -87,6 +88,12 @@ async function carryOut(router: Router, job: LeasedJob, run: StoredRun): Promise
     const pending = isLate || result === 'paused' ? await firstPending(trx, job.id) : undefined;
     if (pending) return pauseRun(trx, { ...run, outcome: transcript.outcome }, pending);
     if (result === 'paused') throw new Error('A node may pause its run only through `actions`.');
-    return endRun(trx, job.id, error ? 'failed' : status, { usage, degraded, error });
+    const ending = error ? 'failed' : status;
+    if (!isActive(ending)) return endRun(trx, job.id, ending, { usage, degraded, error });
+    const silent = new ShirabeError(
+      'internal',
+      `The ${run.agent} agent came to its end without a result. Start a new run, and report it if it recurs.`,
+    );
+    return endRun(trx, job.id, 'failed', { usage, degraded, error: toProblem(silent) });
   });
 }

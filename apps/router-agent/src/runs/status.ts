@@ -1,8 +1,8 @@
-import { ROUTER_ADDRESS, type Pending, type RunStatus } from '@shirabe/contracts';
-import { endJob, enqueueJob, takeTurn, type Database } from '@shirabe/database';
+import { distinctDegradations, type Pending, type RunStatus } from '@shirabe/contracts';
+import { endJob, takeTurn, type Database } from '@shirabe/database';
 import type { Outcome } from '../services/transcript.ts';
 import { effectsOf } from './ledger.ts';
-import { findRun, isActive, RUN_JOB, type Brief, type StoredRun } from './store.ts';
+import { enqueueRun, findRun, isActive, type ActiveStatus, type Brief, type StoredRun } from './store.ts';
 
 // running → interrupted → running → … → an end. A run has a job only while it is running.
 
@@ -19,7 +19,7 @@ async function save(trx: Database, run: StoredRun): Promise<StoredRun> {
       status,
       outcome: JSON.stringify(outcome),
       pending: pending && JSON.stringify(pending),
-      prunable_since: isActive(status) ? null : new Date().toISOString(),
+      ended_at: isActive(status) ? null : new Date().toISOString(),
     })
     .where('id', '=', id)
     .execute();
@@ -33,7 +33,7 @@ async function save(trx: Database, run: StoredRun): Promise<StoredRun> {
 export async function endRun(
   trx: Database,
   id: string,
-  status: RunStatus,
+  status: Exclude<RunStatus, ActiveStatus>,
   changes: Partial<Outcome> = {},
 ): Promise<StoredRun | undefined> {
   await takeTurn(trx, id);
@@ -46,7 +46,7 @@ export async function endRun(
     ...run,
     status,
     pending: null,
-    outcome: { ...outcome, degraded: [...outcome.degraded, ...notes] },
+    outcome: { ...outcome, degraded: distinctDegradations([...outcome.degraded, ...notes]) },
   });
 }
 
@@ -72,6 +72,6 @@ export async function continueRun(trx: Database, run: StoredRun, brief: Brief): 
     .where('subject', '=', subject)
     .where('id', '=', thread_id)
     .execute();
-  await enqueueJob(trx, { id, owner: ROUTER_ADDRESS, kind: RUN_JOB });
+  await enqueueRun(trx, id, brief);
   return events;
 }

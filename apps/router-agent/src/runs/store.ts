@@ -25,6 +25,8 @@ import { traceIdOf } from '@shirabe/telemetry';
 import { blankOutcome, type Outcome } from '../services/transcript.ts';
 
 export const RUN_JOB = 'run';
+/** A kind that the release before never claims in a rolling upgrade: it would take any run for a plain question. */
+export const AGENT_JOB = 'agent_run';
 
 /** What a run was asked, by whom, and with which tuning. A resume renews its caller and deadline. */
 export interface Brief {
@@ -61,8 +63,10 @@ export function toOutcome(stored: string): Outcome {
   return { ...blankOutcome(), ...(JSON.parse(stored) as Partial<Outcome>) };
 }
 
+export type ActiveStatus = 'running' | 'interrupted';
+
 /** A thread has at most one such run. */
-export function isActive(status: RunStatus): boolean {
+export function isActive(status: RunStatus): status is ActiveStatus {
   return status === 'running' || status === 'interrupted';
 }
 
@@ -74,6 +78,15 @@ export async function lockThread(trx: Database, subject: string, id: string): Pr
 
 export async function hasRun(db: Database, id: string): Promise<boolean> {
   return (await db.selectFrom('runs').select('id').where('id', '=', id).executeTakeFirst()) !== undefined;
+}
+
+export async function enqueueRun(
+  trx: Database,
+  id: string,
+  { agent, forkedFrom, resumed }: Brief,
+): Promise<void> {
+  const kind = (agent ?? forkedFrom ?? resumed) ? AGENT_JOB : RUN_JOB;
+  await enqueueJob(trx, { id, owner: ROUTER_ADDRESS, kind });
 }
 
 /** Adds a run to its thread, with the job that carries it out. Adding the same id again does nothing, and gives false. */
@@ -125,7 +138,7 @@ export async function insertRun(trx: Database, id: string, brief: Brief, firstTu
       outcome: JSON.stringify(blankOutcome()),
     })
     .execute();
-  await enqueueJob(trx, { id, owner: ROUTER_ADDRESS, kind: RUN_JOB });
+  await enqueueRun(trx, id, brief);
   return true;
 }
 

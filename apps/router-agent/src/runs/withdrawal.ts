@@ -1,9 +1,11 @@
-import { ShirabeError } from '@shirabe/contracts';
+import { distinctDegradations, ShirabeError } from '@shirabe/contracts';
 import { batches, type Database } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import type { RagClients } from '../services/library.ts';
 import { blankOutcome, type Outcome } from '../services/transcript.ts';
+import { effectsOf, plainEffects } from './ledger.ts';
 import { distinctSources, lineageOf, sourceKey } from './sources.ts';
+import type { StoredRun } from './store.ts';
 
 // What a run derived from a document is kept from whoever may no longer read that document.
 
@@ -13,8 +15,10 @@ export const WITHDRAWN =
 /** Keeps a message under the transport's limit. */
 const SOURCES_AT_ONCE = 5000;
 
-/** An outcome without anything that came from documents. */
-export function withheld({ status, usage, error, events }: Outcome): Outcome {
+/** An outcome without anything that came from documents. What the run did outside stays, or asking again would repeat it. */
+export async function withheld(db: Database, { id, outcome }: StoredRun): Promise<Outcome> {
+  const { status, usage, error, events, degraded } = outcome;
+  const effects = [...plainEffects(degraded), ...(await effectsOf(db, id))];
   return {
     ...blankOutcome(),
     status,
@@ -22,7 +26,10 @@ export function withheld({ status, usage, error, events }: Outcome): Outcome {
     events,
     // A failure may quote what a model or a tool made of the documents.
     error: error && { ...error, detail: WITHDRAWN },
-    degraded: [{ component: 'documents', code: 'withdrawn', detail: WITHDRAWN }],
+    degraded: distinctDegradations([
+      { component: 'documents', code: 'withdrawn', detail: WITHDRAWN },
+      ...effects,
+    ]),
   };
 }
 

@@ -9,6 +9,8 @@ const DAY_MS = 86_400_000;
 /** For one pass, so that a backlog doesn't hold up the erasures that come between passes. */
 const AT_ONCE = 500;
 
+const ACTIVE = ['running', 'interrupted'] as const;
+
 const daysAgo = (days: number): string => new Date(Date.now() - days * DAY_MS).toISOString();
 
 /** A run that is going or waiting has not ended, and so is never old. */
@@ -16,15 +18,35 @@ async function pruneCheckpoints(db: Database, before: string, signal: AbortSigna
   const runs = await db
     .selectFrom('runs')
     .select('id')
-    .where('prunable_since', '<', before)
+    .where('pruned_at', 'is', null)
+    .where('created_at', '<', before)
+    .where('status', 'not in', ACTIVE)
+    .where((eb) => eb(eb.fn.coalesce('ended_at', 'created_at'), '<', before))
     .limit(AT_ONCE)
     .execute();
   for (const { id } of runs) {
     await setImmediate(undefined, { signal });
     await db.transaction().execute(async (trx) => {
-      await trx.updateTable('runs').set({ prunable_since: null }).where('id', '=', id).execute();
+      await trx
+        .updateTable('runs')
+        .set({ pruned_at: new Date().toISOString() })
+        .where('id', '=', id)
+        .execute();
       await deleteCheckpoints(trx, id);
     });
+  }
+}
+
+/** A replica of the release before leaves `updated_at` empty on a thread that it makes during an upgrade. */
+async function dateThreads(db: Database): Promise<void> {
+  // Reading first keeps an idle replica off the write lock.
+  const undated = db.selectFrom('threads').select(['subject', 'id']).where('updated_at', '=', '');
+  for (const { subject, id } of await undated.limit(AT_ONCE).execute()) {
+    await db
+      .updateTable('threads')
+      .set((eb) => ({ updated_at: eb.ref('created_at') }))
+      .where((eb) => eb.and({ subject, id, updated_at: '' }))
+      .execute();
   }
 }
 
@@ -33,18 +55,23 @@ function idleThreads(db: Database, before: string) {
     .selectFrom('threads')
     .select(['subject', 'id'])
     .where('updated_at', '<', before)
-    .where((eb) =>
-      eb.not(
-        eb.exists(
-          eb
-            .selectFrom('runs')
-            .select('runs.id')
-            .whereRef('runs.subject', '=', 'threads.subject')
-            .whereRef('runs.thread_id', '=', 'threads.id')
-            .where('status', 'in', ['running', 'interrupted']),
-        ),
-      ),
-    );
+    .where((eb) => {
+      const keeping = eb
+        .selectFrom('runs')
+        .select('runs.id')
+        .whereRef('runs.subject', '=', 'threads.subject')
+        .whereRef('runs.thread_id', '=', 'threads.id')
+        .where((run) =>
+          run.or([
+            run('status', 'in', ACTIVE),
+            // The release before adds a run without touching its thread.
+            run('runs.created_at', '>=', before),
+            // A fork would lose the turn. Once the fork is idle too, it goes first.
+            run.exists(run.selectFrom('shared_turns').select('run_id').whereRef('run_id', '=', 'runs.id')),
+          ]),
+        );
+      return eb.not(eb.exists(keeping));
+    });
 }
 
 async function deleteIdleThreads(db: Database, before: string, signal: AbortSignal): Promise<void> {
@@ -63,6 +90,7 @@ export async function applyRetention(
   { checkpoint_days, thread_days }: ConfigFile['retention'],
   signal: AbortSignal,
 ): Promise<void> {
+  await dateThreads(db);
   if (thread_days !== null) await deleteIdleThreads(db, daysAgo(thread_days), signal);
   if (checkpoint_days !== null) await pruneCheckpoints(db, daysAgo(checkpoint_days), signal);
 }

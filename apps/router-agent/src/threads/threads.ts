@@ -12,7 +12,7 @@ import type { Router } from '../router.ts';
 import { deleteCheckpoints } from '../runs/checkpoints.ts';
 import { endRun } from '../runs/status.ts';
 import { isActive, lockThread, toStoredRun, type Brief } from '../runs/store.ts';
-import { WITHDRAWN, withdrawnRuns } from '../runs/withdrawal.ts';
+import { withdrawnRuns, withheld } from '../runs/withdrawal.ts';
 import { readPlace } from './cursors.ts';
 import { replyOf, turnsOf } from './turns.ts';
 
@@ -94,13 +94,16 @@ export async function getThread(
     items.map((row) => row.id),
     call,
   );
-  const messages = items
-    .reverse()
-    .map(toStoredRun)
-    .flatMap(({ id: run_id, brief, outcome }): Thread['messages'] => [
-      { role: 'user', content: brief.request.question, run_id },
-      { role: 'assistant', content: withdrawn.has(run_id) ? WITHDRAWN : replyOf(outcome), run_id },
-    ]);
+  const messages: Thread['messages'] = [];
+  for (const run of items.reverse().map(toStoredRun)) {
+    const reply = withdrawn.has(run.id)
+      ? (await withheld(db, run)).degraded.map(({ detail }) => detail).join(' ')
+      : replyOf(run.outcome);
+    messages.push(
+      { role: 'user', content: run.brief.request.question, run_id: run.id },
+      { role: 'assistant', content: reply, run_id: run.id },
+    );
+  }
   return { ...summary, messages: messages.filter(({ content }) => content !== ''), next_cursor };
 }
 
@@ -115,9 +118,8 @@ export async function deleteThread(trx: Database, subject: string, id: string): 
     .execute();
   const active = runs.filter(({ status }) => isActive(status)).map((run) => run.id);
   for (const runId of active) await endRun(trx, runId, 'cancelled');
-  for (const run of runs) {
-    await deleteCheckpoints(trx, run.id);
-  }
+  // Runs before their checkpoints, as erasure and pruning lock them: the other order deadlocks on PostgreSQL.
   await trx.deleteFrom('threads').where('subject', '=', subject).where('id', '=', id).execute();
+  for (const run of runs) await deleteCheckpoints(trx, run.id);
   return active;
 }

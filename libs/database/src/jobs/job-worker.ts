@@ -22,6 +22,8 @@ export interface JobWorkerOptions {
   log: Log;
   owner: string;
   kind: string;
+  /** Kinds that share its queue and its concurrency. */
+  otherKinds?: string[];
   concurrency: number;
   /** The name under which its jobs' commits take turns with other writes. By default, each job's id. */
   turn?: string;
@@ -89,10 +91,10 @@ export class JobWorker {
 
   async #poll(): Promise<void> {
     await this.#renew();
-    const { db, owner, kind, concurrency } = this.#options;
+    const { db, owner, kind, otherKinds, concurrency } = this.#options;
     const count = concurrency - this.#held.size;
     if (count <= 0 || this.#draining) return;
-    for (const lease of await claimJobs(db, { owner, kind, count, leaseMs: this.#leaseMs })) {
+    for (const lease of await claimJobs(db, { owner, kind, otherKinds, count, leaseMs: this.#leaseMs })) {
       const controller = new AbortController();
       const ended = this.#attemptInTrace(lease, controller).finally(() => {
         this.#held.delete(held);

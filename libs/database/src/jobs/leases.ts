@@ -31,13 +31,19 @@ function updateIdle(db: Database, chosen: JobIds) {
 /** Claims jobs that are waiting or whose lease has lapsed. An attempt counts from here, so one that crashes the process counts too. */
 export async function claimJobs(
   db: Database,
-  { owner, kind, count, leaseMs }: { owner: string; kind: string; count: number; leaseMs: number },
+  {
+    owner,
+    kind,
+    otherKinds = [],
+    count,
+    leaseMs,
+  }: { owner: string; kind: string; otherKinds?: string[]; count: number; leaseMs: number },
 ): Promise<Lease[]> {
   const due = db
     .selectFrom('jobs')
     .select('id')
     .where('owner', '=', owner)
-    .where('kind', '=', kind)
+    .where('kind', 'in', [kind, ...otherKinds])
     .where('status', 'in', ['queued', 'running'])
     .where('due_at', '<=', Date.now())
     .orderBy('due_at')

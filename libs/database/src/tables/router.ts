@@ -18,8 +18,12 @@ export interface RouterTables {
     erased_at: string | null;
     /** What an interrupted run waits for. */
     pending: string | null;
-    /** When it ended. Null before that, and again once its checkpoints are pruned. */
-    prunable_since: string | null;
+    /** Null while it is active, and if a release before retention ended it. */
+    ended_at: string | null;
+    /** When retention took its checkpoints. */
+    pruned_at: string | null;
+    /** When its erasure reached its actions and heirs, which a release before those leaves out. */
+    cleared_at: string | null;
   };
   /** The turns that a fork has in common with the thread that it came from. */
   shared_turns: { subject: string; thread_id: string; run_id: string };
@@ -31,6 +35,7 @@ export interface RouterTables {
     position: number;
     tool: string;
     destination: string;
+    address_hash: string;
     repeatable: number;
     outcome_unknown: number;
     state: 'waiting' | 'approved' | 'sent' | 'settled';

@@ -1,6 +1,5 @@
 import { coverage } from '../../agents/loop/excerpts.ts';
-import type { ActionResult } from '../../services/actions.ts';
-import type { WebPage } from '../../services/tools/web-search.ts';
+import { WEB_SEARCH, type WebPage } from '../../services/tools/web-search.ts';
 import { chosenStep, withStep, type LoopState } from '../../state/loop-state.ts';
 import type { Node } from '../node.ts';
 import { addFound, inputAsText } from './evidence.ts';
@@ -10,13 +9,11 @@ export const act: Node<LoopState> = async (state, { tools, actions, transcript }
   const step = chosenStep(state);
   const { action } = step;
   const [tool] = await tools.named([action], (missing) => transcript.degrade(missing));
-  const done: ActionResult<unknown, unknown> = tool
-    ? await actions.perform(`step-${step.number}`, tool, step.input)
-    : {
-        status: 'failed',
-        input: step.input,
-        detail: `The tool ${action} is no longer there. Check it, and the config file.`,
-      };
+  const key = `step-${step.number}`;
+  const gone = `The tool ${action} is no longer there. Check it, and the config file.`;
+  const done = await (tool
+    ? actions.perform(key, tool, step.input)
+    : actions.forgo(key, action, step.input, gone));
 
   if (done.status === 'rejected') {
     await transcript.step('act', `${action} was rejected`);
@@ -27,13 +24,21 @@ export const act: Node<LoopState> = async (state, { tools, actions, transcript }
   const sent = inputAsText(done.input);
   const edited = sent === inputAsText(step.input) ? '' : `The user changed the input to ${sent}. `;
   if (done.status === 'failed') {
-    transcript.degrade({ component: action, code: 'tool_failed', detail: done.detail });
-    await transcript.step('act', `${action} failed`);
-    return withStep(state, { ...step, result: `${edited}Not done: ${done.detail}` });
+    const { detail, outcome_unknown } = done;
+    transcript.degrade({
+      component: action,
+      code: outcome_unknown ? 'outcome_unknown' : 'tool_failed',
+      detail,
+    });
+    await transcript.step(
+      'act',
+      outcome_unknown ? `The outcome of ${action} is unknown` : `${action} failed`,
+    );
+    return withStep(state, { ...step, result: `${edited}${outcome_unknown ? '' : 'Not done: '}${detail}` });
   }
 
   await transcript.step('act', `Used ${action}`);
-  if (tool !== tools.webSearch)
+  if (action !== WEB_SEARCH)
     return withStep(state, { ...step, result: `${edited}Done: ${String(done.output)}` });
   const { passages, markers } = addFound(
     state.passages,

@@ -61,6 +61,7 @@ function inputOf({ inputSchema }: ListedTool): z.ZodType<Record<string, unknown>
 export class McpServer {
   readonly #target: Target;
   readonly #destination: string;
+  readonly #address: string;
   readonly #timeout: number;
   #client: Promise<Client> | undefined;
 
@@ -75,6 +76,7 @@ export class McpServer {
       ? endpointOf({ url, headers }, section)
       : { command, args, env: revealEach(env, `${section}.env`) };
     this.#destination = 'url' in this.#target ? this.#target.url.origin : `the program ${command}`;
+    this.#address = 'url' in this.#target ? this.#target.url.href : JSON.stringify([command, ...args]);
     // The guard's signal is what ends a request. This only keeps the client's own minute from doing so first.
     this.#timeout = guard.seconds * 1000 + 1000;
   }
@@ -127,6 +129,7 @@ export class McpServer {
       description: this.guard.text(listed.description ?? listed.name, DESCRIPTION_CHARACTERS),
       input: inputOf(listed),
       destination: this.#destination,
+      address: this.#address,
       // A server's own hints, such as readOnlyHint, are not the operator's word.
       approved: Array.isArray(approved) ? approved.includes(listed.name) : approved,
       repeatable: false,

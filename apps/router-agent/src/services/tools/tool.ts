@@ -7,6 +7,8 @@ export interface Tool<Input = unknown, Output = unknown> {
   input: z.ZodType<Input>;
   /** Where the input goes, as it may be shown to whoever approves it. */
   destination: string;
+  /** All that says where it goes. It may hold a secret, so it is never shown or stored. */
+  address: string;
   /** The operator approved it in advance. */
   approved: boolean;
   /** Sending it twice does no harm, as with a search. */

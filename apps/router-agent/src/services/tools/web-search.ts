@@ -5,6 +5,7 @@ import { boundedFetch, endpointOf } from './http.ts';
 import { reveal } from './secrets.ts';
 import type { Tool } from './tool.ts';
 
+export const WEB_SEARCH = 'web_search';
 /** Tavily refuses a longer one. */
 export const WEB_QUERY_CHARACTERS = 400;
 const SNIPPET_CHARACTERS = 1500;
@@ -85,10 +86,11 @@ export function webSearch(settings: WebSearchSettings, guard: Guard): WebSearch 
   }
 
   return {
-    name: 'web_search',
+    name: WEB_SEARCH,
     description: 'Searches the web. The input is a query.',
     input: z.strictObject({ query: z.string().trim().min(1).max(WEB_QUERY_CHARACTERS) }),
     destination: url.origin,
+    address: url.href,
     approved: settings.approved,
     repeatable: true,
     run: ({ query }, { signal }) =>

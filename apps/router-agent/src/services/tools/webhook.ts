@@ -14,6 +14,7 @@ export function webhook(name: string, settings: WebhookSettings, guard: Guard): 
     description: settings.description,
     input: schemaOfFields(settings.input),
     destination: url.origin,
+    address: url.href,
     approved: settings.approved,
     repeatable: false,
     run: (input, { id, signal }) =>
