@@ -57,7 +57,9 @@ function show({ services, backlog, synced }: Figures): void {
     jobs.set({ owner: ROUTER_ADDRESS, kind: 'run', status }, 0);
     for (const rag of services) jobs.set({ owner: ragAddress(rag), kind: 'ingest', status }, 0);
   }
-  for (const { count, ...labels } of backlog) jobs.set(labels, count);
+  // All of the router's jobs are runs, in one queue.
+  for (const { count, owner, kind, status } of backlog)
+    jobs.inc({ owner, kind: owner === ROUTER_ADDRESS ? 'run' : kind, status }, count);
   for (const rag of services) {
     const own = synced.filter((source) => source.rag === rag);
     for (const status of ['ok', 'partial', 'failing', 'stopped'])

@@ -23,6 +23,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     schema
       .alterTable('actions')
       .addColumn('address_hash', 'text', (column) => column.notNull().defaultTo('')),
+    schema.createIndex('runs_by_time').on('runs').columns(['agent', 'created_at', 'status', 'ended_at']),
   ];
   for (const statement of statements) await statement.execute();
   await sql`update runs set cleared_at = erased_at where erased_at is not null`.execute(db);
