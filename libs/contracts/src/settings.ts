@@ -3,6 +3,7 @@ import { accessSettings } from './access-settings.ts';
 import { agentSettings, checkAgentSettings } from './agent-settings.ts';
 import { clientSettings } from './client-settings.ts';
 import { EmbeddingSettings, httpUrl } from './embedding-settings.ts';
+import { LearningSettings } from './learning-settings.ts';
 import { modelSettings } from './model-settings.ts';
 import { threadSettings } from './thread-settings.ts';
 import { Tuning } from './tuning.ts';
@@ -79,6 +80,7 @@ export const ConfigFile = z
     ...clientSettings,
     ...threadSettings,
     ...agentSettings,
+    learning: LearningSettings.prefault({}),
     tuning: Tuning.prefault({}).describe('Weights, thresholds and prompts.'),
   })
   .superRefine(checkAgentSettings);

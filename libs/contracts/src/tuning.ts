@@ -3,7 +3,7 @@ import { z } from 'zod';
 const share = z.number().min(0).max(1);
 const weight = z.number().min(0);
 
-const PromptOverride = z.strictObject({
+export const PromptOverride = z.strictObject({
   instructions: z.string().optional(),
   examples: z.array(z.strictObject({ input: z.unknown(), output: z.unknown() })).optional(),
 });
