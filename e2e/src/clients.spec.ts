@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { eventually } from '@shirabe/testing';
 import { feedback } from './clients/feedback.ts';
+import { gaps } from './clients/gaps.ts';
 import { mcpClients, TRUSTED_PAGE } from './clients/mcp.ts';
 import { openAiClients } from './clients/openai.ts';
 import { clientScene } from './clients/scene.ts';
@@ -15,6 +16,7 @@ const scene = clientScene('one process', () => ({
 
 describe('OpenAI clients', () => openAiClients(scene));
 describe('MCP', () => mcpClients(scene));
+describe('knowledge gaps', () => gaps(scene));
 describe('feedback', () => {
   feedback(scene);
 

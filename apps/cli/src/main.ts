@@ -11,6 +11,7 @@ import { doctor } from './commands/doctor.ts';
 import { evaluate } from './commands/eval.ts';
 import { explain } from './commands/explain.ts';
 import { feedback } from './commands/feedback.ts';
+import { gaps } from './commands/gaps.ts';
 import { graph } from './commands/graph.ts';
 import { keys } from './commands/keys.ts';
 import { mcp } from './commands/mcp.ts';
@@ -43,6 +44,7 @@ for (const register of [
   quiz,
   threads,
   feedback,
+  gaps,
   up,
   serve,
   mcp,

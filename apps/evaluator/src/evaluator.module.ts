@@ -13,7 +13,7 @@ import { startFeedback, type FeedbackDesk, type FeedbackOptions } from './feedba
 import { createGrader, type Grader, type LocalModels } from './grading/grader.ts';
 
 export interface EvaluatorOptions extends LocalModels {
-  settings: Pick<ConfigFile, 'tuning'>;
+  settings: Pick<ConfigFile, 'tuning' | 'gaps'>;
   chat: ChatModel | undefined;
   /** Without it, feedback is refused. */
   feedback?: FeedbackOptions;
@@ -48,7 +48,7 @@ export class EvaluatorModule implements OnApplicationShutdown {
       module: EvaluatorModule,
       providers: [
         { provide: GRADER, useFactory: () => createGrader(chat, models) },
-        { provide: FEEDBACK, useFactory: () => startFeedback(feedback) },
+        { provide: FEEDBACK, useFactory: () => startFeedback(settings, feedback) },
         {
           provide: Endpoint,
           inject: [GRADER, FEEDBACK],

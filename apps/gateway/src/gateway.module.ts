@@ -8,6 +8,7 @@ import { DocumentsController } from './documents/documents.controller.ts';
 import { DocumentsService } from './documents/documents.service.ts';
 import { ExplainController } from './explain/explain.controller.ts';
 import { FeedbackController } from './feedback/feedback.controller.ts';
+import { GapsController } from './gaps/gaps.controller.ts';
 import { JobsController } from './jobs/jobs.controller.ts';
 import { KeysController } from './keys/keys.controller.ts';
 import { McpController } from './mcp/mcp.controller.ts';
@@ -34,6 +35,7 @@ import { ThreadsController } from './threads/threads.controller.ts';
     SharedQuizController,
     ExplainController,
     FeedbackController,
+    GapsController,
     KeysController,
     AuditController,
     OpenAiController,

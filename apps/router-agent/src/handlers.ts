@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { explainHandlers } from './explain/handlers.ts';
 import { quizHandlers } from './quiz/handlers.ts';
 import type { Router } from './router.ts';
+import { abstentionHandlers } from './runs/abstentions.ts';
 import { findGraph } from './runs/graphs.ts';
 import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
 import type { Runner } from './runs/runner.ts';
@@ -31,6 +32,7 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
     ...threadHandlers(router, runner),
     ...explainHandlers(router),
     ...quizHandlers(router),
+    ...abstentionHandlers(router),
 
     async search({ query, k, filter, collections: names }, call) {
       const collections = await findCollections(db, call.caller, names);

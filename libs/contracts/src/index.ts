@@ -24,6 +24,7 @@ export * from './limits.ts';
 export * from './messages/evaluator.ts';
 export * from './messages/explain.ts';
 export * from './messages/feedback.ts';
+export * from './messages/gaps.ts';
 export * from './messages/message.ts';
 export * from './messages/quiz.ts';
 export * from './messages/rag.ts';

@@ -4,6 +4,7 @@ import { agentSettings, checkAgentSettings } from './agent-settings.ts';
 import { clientSettings } from './client-settings.ts';
 import { EmbeddingSettings, httpUrl } from './embedding-settings.ts';
 import { LearningSettings } from './learning-settings.ts';
+import { gapSettings } from './gap-settings.ts';
 import { modelSettings } from './model-settings.ts';
 import { threadSettings } from './thread-settings.ts';
 import { Tuning } from './tuning.ts';
@@ -79,6 +80,7 @@ export const ConfigFile = z
     ...accessSettings,
     ...clientSettings,
     ...threadSettings,
+    ...gapSettings,
     ...agentSettings,
     learning: LearningSettings.prefault({}),
     tuning: Tuning.prefault({}).describe('Weights, thresholds and prompts.'),

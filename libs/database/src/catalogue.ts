@@ -45,15 +45,29 @@ export function writersOf({ writers }: CollectionRow): string[] {
 }
 
 /** A collection that names its writers takes no others, but for admins. Naming a reader doesn't make them one. */
-export function requireWriter(caller: Caller, collection: CollectionRow): void {
-  requireRole(caller, 'writer');
+export function mayWrite(caller: Caller, collection: CollectionRow): boolean {
   const writers = writersOf(collection);
   const isNamed = writers.some((name) => name === caller.subject || caller.groups.includes(name));
-  if (writers.length === 0 || isNamed || caller.role === 'admin') return;
+  return caller.role === 'admin' || (caller.role === 'writer' && (writers.length === 0 || isNamed));
+}
+
+export function requireWriter(caller: Caller, collection: CollectionRow): void {
+  requireRole(caller, 'writer');
+  if (mayWrite(caller, collection)) return;
   throw new ShirabeError(
     'forbidden',
     `"${collection.name}" names its writers, and you are not among them. Ask an admin to add you.`,
   );
+}
+
+/** The groups that some collection or document is restricted to. */
+export async function groupsInUse(db: Database): Promise<string[]> {
+  const rows = await db
+    .selectFrom('collection_groups')
+    .select('name')
+    .union(db.selectFrom('document_groups').select('name'))
+    .execute();
+  return rows.map(({ name }) => name);
 }
 
 /** Every RAG service that has ever started on this database. */

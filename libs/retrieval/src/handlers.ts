@@ -20,6 +20,7 @@ import { deleteDocument, deletionsAfter, withdrawnSources } from './documents/de
 import { getDocument, getFile, listDocuments } from './documents/documents.ts';
 import { changeSourceDocuments, listSourceDocuments, type SourceScope } from './documents/of-source.ts';
 import { outlineOf } from './documents/outline.ts';
+import { presentVersions } from './documents/present-versions.ts';
 import { patchDocument } from './documents/patch.ts';
 import { explainHandlers } from './explain/handlers.ts';
 import { acceptUpload } from './ingestion/accept.ts';
@@ -145,6 +146,7 @@ export function ragHandlers(rag: Rag, searcher: Searcher, wake: () => void): Api
     outline: async ({ collection, id }, { caller }) => outlineOf(db, await open(caller, collection), id),
 
     withdrawn: ({ sources }, { caller }) => withdrawnSources(db, caller, sources),
+    versions: ({ document_keys }, { caller }) => presentVersions(db, service, caller, document_keys),
     deletions({ after }, { caller }) {
       requireRole(caller, 'admin');
       return deletionsAfter(db, service, after);

@@ -4,11 +4,14 @@ import {
   ROUTER_ADDRESS,
   routerMessages,
   ShirabeError,
+  type ConfigFile,
   type feedbackMessages,
+  type gapMessages,
 } from '@shirabe/contracts';
 import { Repeater, type Database } from '@shirabe/database';
 import { connect, type Api, type Transport } from '@shirabe/messaging';
 import type { Log } from '@shirabe/telemetry';
+import { listGaps } from '../gaps/gaps.ts';
 import { giveFeedback } from './give.ts';
 import { listFeedback } from './list.ts';
 import { purgeDeleted } from './purge.ts';
@@ -21,7 +24,7 @@ export interface FeedbackOptions {
 }
 
 export interface FeedbackDesk {
-  handlers: Api<typeof feedbackMessages>;
+  handlers: Api<typeof feedbackMessages & typeof gapMessages>;
   close(): Promise<void>;
 }
 
@@ -34,9 +37,12 @@ function refuse(): never {
   );
 }
 
-export function startFeedback(options?: FeedbackOptions): FeedbackDesk {
+export function startFeedback(settings: Pick<ConfigFile, 'gaps'>, options?: FeedbackOptions): FeedbackDesk {
   if (!options)
-    return { handlers: { giveFeedback: refuse, listFeedback: refuse }, close: () => Promise.resolve() };
+    return {
+      handlers: { giveFeedback: refuse, listFeedback: refuse, gaps: refuse },
+      close: () => Promise.resolve(),
+    };
   const { db, transport, log } = options;
   const reach: Reach = {
     db,
@@ -49,6 +55,7 @@ export function startFeedback(options?: FeedbackOptions): FeedbackDesk {
     handlers: {
       giveFeedback: (given, call) => giveFeedback(reach, given, call),
       listFeedback: (page, call) => listFeedback(reach, page, call),
+      gaps: (query, call) => listGaps(reach, settings.gaps, query, call),
     },
     close: () => purger.stop(),
   };

@@ -3,6 +3,7 @@ import { GradeReply, SentenceGrade } from '../api/grades.ts';
 import { Usage } from '../api/runs.ts';
 import { Tuning } from '../tuning.ts';
 import { feedbackMessages } from './feedback.ts';
+import { gapMessages } from './gaps.ts';
 import { message } from './message.ts';
 
 /** A text that an answer may rest on. `context` (a title and headings) helps to judge it but is never quoted. */
@@ -49,6 +50,7 @@ export const evaluatorMessages = {
     GradeReply,
   ),
   ...feedbackMessages,
+  ...gapMessages,
 };
 
 export const EVALUATOR_ADDRESS = 'evaluator';

@@ -132,6 +132,8 @@ export const ragMessages = {
 
   /** Those of the sources that were deleted, or that the caller may no longer read. */
   withdrawn: message(z.object({ sources: z.array(Source) }), z.array(Source)),
+  /** The present versions of those of the documents that the caller may read. */
+  versions: message(z.object({ document_keys: z.array(z.int()) }), z.array(Source)),
   /** The change log: each entry erases a document's versions up to `version`. */
   deletions: message(z.object({ after: z.int() }), z.array(Source.extend({ sequence: z.int() }))),
 

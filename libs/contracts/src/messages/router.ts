@@ -5,6 +5,7 @@ import { AskRequest, ResumeRequest, Run, RunEvent } from '../api/runs.ts';
 import { SearchReply, SearchRequest } from '../api/search.ts';
 import { Checkpoint, ForkRequest, Thread, ThreadHistory, ThreadSummary } from '../api/threads.ts';
 import { explainMessages } from './explain.ts';
+import { routerGapMessages } from './gaps.ts';
 import { message, Nothing } from './message.ts';
 import { quizMessages } from './quiz.ts';
 import { Source } from './rag.ts';
@@ -49,6 +50,7 @@ export const routerMessages = {
   ...threadMessages,
   ...explainMessages,
   ...quizMessages,
+  ...routerGapMessages,
 };
 
 export const ROUTER_ADDRESS = 'router';

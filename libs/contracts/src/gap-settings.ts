@@ -1,0 +1,13 @@
+import { z } from 'zod';
+
+export const gapSettings = {
+  gaps: z
+    .strictObject({
+      min_askers: z
+        .int()
+        .min(1)
+        .default(3)
+        .describe("How many other callers must have used a word before a gap's topic shows it."),
+    })
+    .prefault({}),
+};
