@@ -2,6 +2,7 @@ import js from '@eslint/js';
 import { createProjectGraphAsync } from '@nx/devkit';
 import nx from '@nx/eslint-plugin';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import ts from 'typescript-eslint';
 
 // The boundary rule reads Nx's cached graph, and passes everything when there is none.
@@ -18,6 +19,7 @@ const mayImport = {
   'type:testing': [...libs, 'type:testing'],
   'type:retrieval': libs,
   'type:service': libs,
+  'type:console': ['type:contracts'],
   'type:rag-service': [...libs, 'type:retrieval'],
   'type:host': [...libs, 'type:retrieval', ...services],
   'type:e2e': [...libs, 'type:retrieval', 'type:testing', 'type:host', ...services],
@@ -96,7 +98,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: tests,
     extends: [ts.configs.strictTypeCheckedOnly],
     // One program for the whole tree is several times quicker than one a workspace.
@@ -112,6 +114,21 @@ export default defineConfig(
       '@typescript-eslint/restrict-template-expressions': [
         'error',
         { allowAny: false, allowNullish: false, allowRegExp: false },
+      ],
+    },
+  },
+  {
+    files: ['apps/console/**/*.{ts,tsx}'],
+    ignores: tests,
+    extends: [reactHooks.configs.flat.recommended],
+    languageOptions: { parserOptions: { project: 'apps/console/tsconfig.json' } },
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'JSXAttribute[name.name="dangerouslySetInnerHTML"]',
+          message: 'Document and model text stays text. Render it as elements, as Markdown does.',
+        },
       ],
     },
   },

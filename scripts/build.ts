@@ -1,10 +1,11 @@
-// Bundles the CLI and every worker into dist/, from the root of the checkout.
+// Bundles the CLI and every worker into dist/, and the console into dist/console/, from the root of the checkout.
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { isBuiltin } from 'node:module';
 import { basename } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build, type OutputFile, type Plugin } from 'esbuild';
 import { glob } from 'tinyglobby';
+import { buildConsole } from './build-console.ts';
 
 /** esbuild cannot emit the decorator metadata that Nest injects by. */
 const compileWithSwc: Plugin = {
@@ -74,4 +75,5 @@ const result = await build({
   throw error;
 });
 
+await buildConsole();
 await replaceDist(result.outputFiles);

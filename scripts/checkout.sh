@@ -20,7 +20,7 @@ is_installed() {
 
 is_built() {
   [ -f "$root/dist/main.js" ] &&
-    unchanged_since built apps libs scripts/build.ts .swcrc package.json package-lock.json
+    unchanged_since built apps libs scripts/build.ts scripts/build-console.ts .swcrc package.json package-lock.json
 }
 
 install_packages() {

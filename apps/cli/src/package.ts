@@ -9,3 +9,5 @@ export const { version } = JSON.parse(readFileSync(new URL('package.json', root)
 };
 
 export const examplesFolder: string = fileURLToPath(new URL('examples/', root));
+
+export const consoleFolder: string = fileURLToPath(new URL('dist/console/', root));

@@ -7,6 +7,7 @@ import type { Database } from '@shirabe/database';
 import type { RunningService, Transport } from '@shirabe/messaging';
 import { nestLog, type Log, type Probes } from '@shirabe/telemetry';
 import { controlAccess } from './auth/access.ts';
+import { serveConsole } from './console/files.ts';
 import { multipartOptions } from './documents/upload.ts';
 import { GatewayModule } from './gateway.module.ts';
 import { allowLargeBodies, refuseOverload } from './http/admission.ts';
@@ -30,6 +31,8 @@ export interface GatewayOptions {
   overload?: Settings['overload'];
   /** The defaults, if left out. */
   settings?: ConfigFile;
+  /** The built console. Without it, only the API is served. */
+  consoleFolder?: string;
   /** How long requests in flight get when it stops. */
   drainMs?: number;
 }
@@ -38,7 +41,7 @@ const RECEIVE_MS = 900_000;
 
 function createAdapter(
   services: Services,
-  { adminKey, probes, log, overload }: GatewayOptions,
+  { adminKey, probes, log, overload, consoleFolder }: GatewayOptions,
 ): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: limits.requestBytes,
@@ -59,7 +62,7 @@ function createAdapter(
   for (const [path, probe] of Object.entries(probes)) {
     fastify.get(path, async (_request, reply) => reply.type(probe.contentType).send(await probe.read()));
   }
-  fastify.get('/', (_request, reply) => reply.redirect('/docs'));
+  if (consoleFolder) serveConsole(fastify, consoleFolder);
   return adapter;
 }
 

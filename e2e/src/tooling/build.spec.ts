@@ -9,7 +9,7 @@ const run = promisify(execFile);
 let root: string;
 
 function build(sources: Record<string, string>) {
-  for (const [path, text] of Object.entries(sources)) {
+  for (const [path, text] of Object.entries({ 'apps/console/index.html': '<p>A page</p>', ...sources })) {
     fs.mkdirSync(dirname(join(root, path)), { recursive: true });
     fs.writeFileSync(join(root, path), text);
   }

@@ -8,6 +8,7 @@ export { startServer, type RunningServer } from './server.ts';
 export { makeCertificates, type Certificates } from './certificates.ts';
 export { describeWith, findProgram, missingProgram, type Program } from './programs.ts';
 export * from './chat-server.ts';
+export { chromiumProgram } from './chromium.ts';
 export { onEachDatabase } from './databases.ts';
 export { eventually } from './eventually.ts';
 export { scratchFolder } from './scratch-folder.ts';

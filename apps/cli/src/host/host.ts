@@ -3,7 +3,7 @@ import { migrate, openDatabase, startTokenMeter } from '@shirabe/database';
 import { inProcessTransport, natsTransport, startService, type RunningService } from '@shirabe/messaging';
 import { awaitModel, createChatModel, type Embedder } from '@shirabe/models';
 import { createLog, createProbes, type Log, type LogLevel } from '@shirabe/telemetry';
-import { version } from '../package.ts';
+import { consoleFolder, version } from '../package.ts';
 import { startEmbedders, startEntailer, startMultilingualEmbedder, startReranker } from './embedders.ts';
 import { databaseGauges } from './gauges.ts';
 import { adminKey, databasePath, prepareHome } from './home.ts';
@@ -126,6 +126,7 @@ export async function startHost(
           port,
           adminKey: adminKey(settings),
           overload: settings.overload,
+          consoleFolder,
           settings,
           // On its own it is one replica of several, and sees its questions through.
           drainMs: names.length === 1 ? settings.answer.deadline_seconds * 1000 : undefined,

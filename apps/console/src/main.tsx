@@ -1,0 +1,18 @@
+import './styles/tokens.css';
+import './styles/base.css';
+import './ui/ui.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { createHashRouter } from 'react-router';
+import { RouterProvider } from 'react-router/dom';
+import { queryClient } from './api/queries.ts';
+import { routes } from './routes.tsx';
+
+createRoot(document.getElementById('root') ?? document.body).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <RouterProvider router={createHashRouter(routes)} />
+    </QueryClientProvider>
+  </StrictMode>,
+);

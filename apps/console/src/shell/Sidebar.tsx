@@ -1,0 +1,46 @@
+import { Bot, Gauge, Library, LogOut, MessageSquarePlus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { NavLink } from 'react-router';
+import { useStrings } from '../i18n/strings.ts';
+import { useHasRole, useMe } from '../session/me.ts';
+import { session } from '../session/session.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { Preferences } from './Preferences.tsx';
+import { strings } from './strings.ts';
+
+const sections = [
+  { name: 'ask', to: '/', icon: MessageSquarePlus, role: 'reader' },
+  { name: 'collections', to: '/collections', icon: Library, role: 'reader' },
+  { name: 'agents', to: '/agents', icon: Bot, role: 'reader' },
+  { name: 'admin', to: '/admin', icon: Gauge, role: 'admin' },
+] as const;
+
+export function Sidebar(): ReactNode {
+  const t = useStrings(strings);
+  const me = useMe();
+  const hasRole = useHasRole();
+  return (
+    <div className="sidebar">
+      <nav aria-label={t.navigation}>
+        {sections
+          .filter(({ role }) => hasRole(role))
+          .map(({ name, to, icon: Icon }) => (
+            <NavLink key={name} to={to} className="nav-link">
+              <Icon />
+              {t.sections[name]}
+            </NavLink>
+          ))}
+      </nav>
+      <div className="sidebar-foot">
+        <Preferences />
+        <div className="account">
+          <div>
+            <span className="truncate">{me.key?.name ?? me.subject}</span>
+            <small>{t.roles[me.role]}</small>
+          </div>
+          <IconButton icon={LogOut} label={t.signOut} onClick={() => session.set(null)} />
+        </div>
+      </div>
+    </div>
+  );
+}

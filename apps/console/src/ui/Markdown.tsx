@@ -1,0 +1,96 @@
+import MarkdownIt, { type Token } from 'markdown-it';
+import { createElement, Fragment, useMemo, type ReactNode } from 'react';
+import { useStrings } from '../i18n/strings.ts';
+import { ExternalLink } from './ExternalLink.tsx';
+import { strings } from './strings.ts';
+
+// Without link definitions, "[1]: https://…" in a text cannot turn a citation's marker into a link.
+const parser = new MarkdownIt({ html: false, breaks: true }).disable('reference');
+
+interface Rendering {
+  /** What stands for a marker such as [1]. With nothing, it stays as written. */
+  cite?: (n: number) => ReactNode;
+  imageWord: string;
+}
+
+const nodes = (children: ReactNode[]): ReactNode => createElement(Fragment, null, ...children);
+
+function withMarkers(text: string, { cite }: Rendering): ReactNode {
+  return nodes(
+    text
+      .split(/( ?\[\d+\])/)
+      .map((part, at) => (at % 2 ? cite?.(Number(part.replace(/\D/g, ''))) : null) ?? part),
+  );
+}
+
+function leaf(token: Token, rendering: Rendering): ReactNode {
+  switch (token.type) {
+    case 'inline':
+      return render(token.children ?? [], rendering);
+    case 'code_inline':
+      return <code>{token.content}</code>;
+    case 'fence':
+    case 'code_block':
+      return (
+        <pre>
+          <code>{token.content}</code>
+        </pre>
+      );
+    case 'softbreak':
+    case 'hardbreak':
+      return <br />;
+    case 'hr':
+      return <hr />;
+    case 'image':
+      return (
+        <span className="muted">[{[rendering.imageWord, token.content].filter(Boolean).join(': ')}]</span>
+      );
+    default:
+      return withMarkers(token.content, rendering);
+  }
+}
+
+function branch(token: Token, children: ReactNode): ReactNode {
+  if (token.hidden) return children;
+  switch (token.type) {
+    case 'link_open':
+      return <ExternalLink href={String(token.attrGet('href'))}>{children}</ExternalLink>;
+    case 'heading_open':
+      // The page has its own h1.
+      return createElement(`h${Math.max(2, Number(token.tag[1]))}`, null, children);
+    case 'ordered_list_open':
+      return <ol start={Number(token.attrGet('start') ?? 1)}>{children}</ol>;
+    case 'table_open':
+      return (
+        <div className="scroll" tabIndex={0}>
+          <table>{children}</table>
+        </div>
+      );
+    default:
+      return createElement(token.tag, null, children);
+  }
+}
+
+function render(tokens: Token[], rendering: Rendering): ReactNode {
+  const open: { token: Token; siblings: ReactNode[] }[] = [];
+  let children: ReactNode[] = [];
+  for (const token of tokens) {
+    if (token.nesting === 1) {
+      open.push({ token, siblings: children });
+      children = [];
+      continue;
+    }
+    const parent = token.nesting === -1 ? open.pop() : undefined;
+    const node = parent ? branch(parent.token, nodes(children)) : leaf(token, rendering);
+    children = parent?.siblings ?? children;
+    children.push(node);
+  }
+  return nodes(children);
+}
+
+/** Markdown as React elements, never as HTML: tags stay text, and an image is named but not loaded. */
+export function Markdown({ text, cite }: { text: string; cite?: Rendering['cite'] }): ReactNode {
+  const t = useStrings(strings);
+  const tokens = useMemo(() => parser.parse(text, {}), [text]);
+  return <div className="prose">{render(tokens, { cite, imageWord: t.image })}</div>;
+}

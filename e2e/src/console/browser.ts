@@ -1,0 +1,99 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
+import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
+import { chromiumProgram, findProgram } from '@shirabe/testing';
+import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
+import { ADMIN_KEY } from '../harness/api.ts';
+
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
+
+interface Visit extends BrowserContextOptions {
+  /** Null is signed out. */
+  key?: string | null;
+  /** Origins besides the gateway's that the browser may go to. */
+  alsoAllowed?: string[];
+}
+
+/**
+ * Chromium for the enclosing suite. A test fails if one of its pages throws, breaks the content security
+ * policy or asks for anything from another origin; such a request is never sent.
+ */
+export function browse(url: () => string) {
+  let browser: Browser;
+  const faults: string[] = [];
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: findProgram(chromiumProgram.command) });
+  });
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults.splice(0)).toEqual([]);
+  });
+  afterAll(() => browser?.close());
+
+  /** Opens a view, such as "/collections", in a fresh profile. */
+  return async function open(view = '/', { key = ADMIN_KEY, alsoAllowed = [], ...options }: Visit = {}) {
+    const localStorage = key ? [{ name: 'shirabe.session', value: JSON.stringify({ token: key }) }] : [];
+    const context = await browser.newContext({
+      ...DESKTOP,
+      locale: 'en-US',
+      reducedMotion: 'reduce',
+      storageState: { cookies: [], origins: [{ origin: url(), localStorage }] },
+      ...options,
+    });
+    context.setDefaultTimeout(60_000);
+    await context.route(
+      ({ origin }) => ![url(), ...alsoAllowed].includes(origin),
+      (route) => {
+        faults.push(`Asked for ${route.request().url()}`);
+        return route.abort();
+      },
+    );
+    context.on('weberror', (thrown) => faults.push(String(thrown.error().stack)));
+    context.on('console', (message) => {
+      if (/Content Security Policy|Trusted ?(HTML|Script)/.test(message.text())) faults.push(message.text());
+    });
+    const page = await context.newPage();
+    await page.goto(`${url()}/#${view}`);
+    return page;
+  };
+}
+
+export type Open = ReturnType<typeof browse>;
+
+/** With TEST_SCREENSHOTS set to a folder, saves the page there in both themes, on a desktop and a phone. */
+async function photograph(page: Page, name: string) {
+  const folder = process.env.TEST_SCREENSHOTS;
+  if (!folder) return;
+  mkdirSync(folder, { recursive: true });
+  const own = page.viewportSize();
+  for (const [device, { viewport }] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+    await page.setViewportSize(viewport);
+    for (const colorScheme of ['dark', 'light'] as const) {
+      await page.emulateMedia({ colorScheme });
+      await page.screenshot({ path: join(folder, `${name}-${device}-${colorScheme}.png`) });
+    }
+  }
+  await page.setViewportSize(own);
+}
+
+/** Axe finds no serious fault in the page as it stands, and nothing pushes it sideways. */
+export async function expectAccessible(page: Page, name: string) {
+  await photograph(page, name);
+  // The legacy mode saves opening a second page, which only frames need.
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ['violations'] })
+    .analyze();
+  const serious = violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${name}: ${id}: ${html} ${failureSummary}`),
+    );
+  expect(serious).toEqual([]);
+  const overflowing = await page.$$eval('html, main, .dialog-body', (all) =>
+    all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.tagName),
+  );
+  expect(overflowing).toEqual([]);
+}
