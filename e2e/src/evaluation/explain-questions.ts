@@ -81,6 +81,14 @@ export function explainingAnswers(deployment: Deployment) {
     expect(await verdict(OVEN, 'parking.md', { collections: ['kitchen'] })).toBe('evidence outweighed');
   });
 
+  test('the language is named when the model does not read both', async () => {
+    expect(await verdict('港の門は何時に開きますか？', 'gate.md')).toBe('retrieval other_language');
+  });
+
+  test.each(['Oven.MD', 'D:\\shared\\oven.md'])('a document may be named as %s', async (name) => {
+    expect(await verdict(OVEN, name, { collections: ['kitchen'] })).toBe('cited cited');
+  });
+
   test('among passages that all answer, each is cited, passed over, or left without a place', async () => {
     const question = 'Which pier does the ferry leave from, and how many tonnes does the crane lift?';
     const verdicts = await Promise.all(HUES.map((hue) => verdict(question, `ferry-${hue}`)));

@@ -36,7 +36,7 @@ export const evaluate: Register = (program, context) => {
     .description('score search, answers and the grader on your own questions')
     .argument(
       '<path>',
-      'a CSV, JSON Lines, a folder of queries.jsonl or cases.jsonl, a BEIR folder, or a saved report',
+      'a CSV, JSON Lines, a JSON list, a folder of queries.jsonl or cases.jsonl, a BEIR folder, or a saved report',
     )
     .option(
       '--collection <name>',

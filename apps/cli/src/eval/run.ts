@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { access, constants, writeFile } from 'node:fs/promises';
-import { dirname, extname, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { messageOf, ShirabeError } from '@shirabe/contracts';
 import { describeNotes } from '../add/notes.ts';
 import { withClient } from '../client/client.ts';
@@ -13,7 +13,7 @@ import { reportAsTable } from './output/table.ts';
 import { readReport, type Report } from './report.ts';
 import { sampleOf, type Sampling } from './sample.ts';
 import { badSet } from './sets/items.ts';
-import { loadCorpus, readSet, type SetOptions } from './sets/set.ts';
+import { isReport, loadCorpus, readSet, type SetOptions } from './sets/set.ts';
 import { judge, type Demands } from './verdict.ts';
 
 export interface EvalOptions extends SetOptions, Sampling, Demands {
@@ -45,6 +45,8 @@ async function checkOptions(path: string, options: EvalOptions): Promise<void> {
   const files = [out, html, writeCases].filter((file) => file !== undefined);
   if (new Set([path, ...files].map((file) => resolve(file))).size <= files.length)
     throw badSet('One file would overwrite another. Give the set and each output a path of its own.');
+  if (html !== undefined && baseline !== undefined && resolve(html) === resolve(baseline))
+    throw badSet('The page would overwrite the baseline. Give --html a path of its own.');
   for (const file of files) {
     // Only a folder has a "." in it.
     if (existsSync(`${file}/.`)) throw badSet(`${file} is a folder. Name a file in it.`);
@@ -87,7 +89,7 @@ function savedReport(path: string, { load, limit, half, searchOnly, collection, 
 export async function runEval(path: string, options: EvalOptions, context: CommandContext): Promise<number> {
   await checkOptions(path, options);
   const baseline = options.baseline === undefined ? undefined : await readReport(options.baseline);
-  const isSaved = extname(path).toLowerCase() === '.json';
+  const isSaved = await isReport(path, options);
   const report = judge(
     await (isSaved ? savedReport(path, options) : runSet(path, options, context)),
     baseline,

@@ -36,10 +36,11 @@ function checkThreshold(report: Report, { metric, value }: Threshold, bound: 'le
   const wanted = `must be at ${bound} ${value}`;
   if (measured === undefined)
     return { passed: false, detail: `${metric.name} ${wanted}, and was not measured.` };
-  return {
-    passed: bound === 'least' ? measured >= value : measured <= value,
-    detail: `${metric.name} ${wanted}, and is ${formatValue(metric, measured)}.`,
-  };
+  const passed = bound === 'least' ? measured >= value : measured <= value;
+  const rounded = formatValue(metric, measured);
+  // Rounded, a near miss would read as the threshold itself.
+  const shown = !passed && rounded === formatValue(metric, value) ? measured.toPrecision(6) : rounded;
+  return { passed, detail: `${metric.name} ${wanted}, and is ${shown}.` };
 }
 
 /** Times and costs are left to thresholds: a busier machine alone makes them clearly worse. */

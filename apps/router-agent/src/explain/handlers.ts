@@ -12,6 +12,7 @@ import type { Api, Call } from '@shirabe/messaging';
 import type { Router } from '../router.ts';
 import { lostInAnswering, ranksIn } from './answering.ts';
 import { lostInParsing, notIngested, notPermitted, type Finding } from './ingestion.ts';
+import { blameLanguage } from './language.ts';
 import { tryQuestion } from './trial.ts';
 
 interface Located {
@@ -48,7 +49,7 @@ function untried(finding: Finding, document: Explanation['document'] = null): Ex
 }
 
 async function explain(router: Router, request: ExplainRequest, call: Call): Promise<Explanation> {
-  const { as, phrase, filter } = request;
+  const { question, as, phrase, filter } = request;
   if (as) requireRole(call.caller, 'admin');
   await findCollections(router.db, call.caller, request.collections);
   const located = await locate(router, request, call);
@@ -73,9 +74,14 @@ async function explain(router: Router, request: ExplainRequest, call: Call): Pro
     passages: new Set(standing.indexed.passage_ids),
     passesFilter: standing.indexed.passes_filter,
   };
+  const finding = lostInAnswering(trial, target, request, router.settings.tuning);
+  const canCross = async () => {
+    const shares = await rag.languages({ query: question, collections: [holder.name] }, asker);
+    return shares.every(({ beyond_reach }) => beyond_reach === 0);
+  };
   const { status, answer, citations, route, usage, degraded } = trial.transcript.outcome;
   return {
-    ...lostInAnswering(trial, target, request, router.settings.tuning),
+    ...(await blameLanguage(finding, trial, { question, language: standing.indexed.language }, canCross)),
     document,
     searches: ranksIn(trial, target),
     trial: { status, answer, citations, route, steps: trial.steps },

@@ -84,9 +84,14 @@ function endsOf(path: string): string[] {
   return parts.map((_, at) => parts.slice(at).join('/'));
 }
 
+/** For a path from a disk's root, as a file manager copies it: the ids that it may end in, longest first. */
+export function idsWithin(name: string): string[] {
+  return /^(?:[a-z]:|~)?[\\/]/i.test(name.trim()) ? endsOf(typedPath(name)) : [];
+}
+
 /**
  * Finds documents by what people call them. `docs/runbooks/billing.md` goes by that id, by the end of its path,
- * and by either without its extension. Only the closest of those kinds of match counts.
+ * by either without its extension or in another case, and by its path on a disk. Only the closest kind of match counts.
  */
 export function documentFinder<Item extends { document_id: string }>(
   items: readonly Item[],
@@ -98,10 +103,23 @@ export function documentFinder<Item extends { document_id: string }>(
     );
   const byId = indexBy((id) => [id]);
   const byPath = indexBy(endsOf);
-  const byStem = indexBy((id) => endsOf(id.replace(/\.[a-z][a-z\d]{0,7}$/i, '')));
+  const stemsOf = (id: string) => endsOf(id.replace(/\.[a-z][a-z\d]{0,7}$/i, ''));
+  const byStem = indexBy(stemsOf);
+  const inAnyCase = indexBy((id) => [
+    ...new Set([...endsOf(id.toLowerCase()), ...stemsOf(id.toLowerCase())]),
+  ]);
   return (name) => {
     const path = typedPath(name);
-    const found = byId.get(name) ?? byId.get(path) ?? byPath.get(path) ?? byStem.get(path) ?? [];
+    const found =
+      byId.get(name) ??
+      byId.get(path) ??
+      byPath.get(path) ??
+      byStem.get(path) ??
+      inAnyCase.get(path.toLowerCase()) ??
+      idsWithin(name)
+        .map((id) => byId.get(id))
+        .find(Boolean) ??
+      [];
     return found.map(({ item }) => item);
   };
 }

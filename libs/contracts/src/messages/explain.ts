@@ -14,6 +14,7 @@ export const Standing = z.object({
     .object({
       /** Those that hold the phrase, or all if none was given. */
       passage_ids: z.array(z.int()),
+      language: z.enum(['en', 'ja']).optional(),
       passes_filter: z.boolean(),
       /** What its reader had to leave out. */
       warnings: z.array(z.string()),

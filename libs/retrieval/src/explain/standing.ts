@@ -1,5 +1,6 @@
-import { typedPath, type Filter, type JobFailure, type Standing } from '@shirabe/contracts';
+import { idsWithin, typedPath, type Filter, type JobFailure, type Standing } from '@shirabe/contracts';
 import { collectionAdmits, documentAdmits, type Database } from '@shirabe/database';
+import { languageOf } from '@shirabe/language';
 import { versionsIn, type Scope } from '../documents/scope.ts';
 import { passagesHolding } from './phrase.ts';
 
@@ -21,17 +22,24 @@ export function findDocuments(
   scope: Scope,
   name: string,
 ): Promise<{ collection: string; document_id: string }[]> {
-  // `_` matches any character, which spares an escape that the two databases spell differently.
-  const path = typedPath(name).replaceAll('%', '_');
+  // `_` matches any character, which spares an escape that the two databases spell differently. SQLite folds only ASCII.
+  const path = typedPath(name)
+    .replace(/%|(?![a-z])\p{Cased}/giu, '_')
+    .toLowerCase();
   const patterns = [path, `${path}.%`, `%/${path}`, `%/${path}.%`];
   return writesIn(db, scope)
     .select(['collections.name as collection', 'documents.id as document_id'])
     .distinct()
     .where((eb) =>
-      eb.or([eb('documents.id', '=', name), ...patterns.map((one) => eb('documents.id', 'like', one))]),
+      eb.or([
+        eb('documents.id', 'in', [name, ...idsWithin(name)]),
+        ...patterns.map((one) => eb(eb.fn('lower', ['documents.id']), 'like', one)),
+      ]),
     )
     .execute();
 }
+
+const SAMPLED_PASSAGES = 10;
 
 interface Asked {
   collection: string;
@@ -68,8 +76,17 @@ export async function standingOf(db: Database, scope: Scope, asked: Asked): Prom
     .where('job_id', '=', current.job_id)
     .where('id', '=', document_id)
     .execute();
+  const passage_ids = await passagesHolding(db, current.id, phrase);
+  const opening = await db
+    .selectFrom('passages')
+    .select('text')
+    .where('version_id', '=', current.id)
+    .orderBy('position')
+    .limit(SAMPLED_PASSAGES)
+    .execute();
   const indexed = {
-    passage_ids: await passagesHolding(db, current.id, phrase),
+    passage_ids,
+    language: languageOf(opening.map(({ text }) => text).join('\n')),
     passes_filter: filtered !== undefined,
     warnings: warnings.map(({ detail }) => detail),
   };

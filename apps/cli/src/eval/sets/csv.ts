@@ -30,7 +30,11 @@ function readRow({ line, cells }: CsvRow, fields: (Field | undefined)[], path: s
   const relevant = all('relevant')
     .flatMap((cell) => cell.split('\n'))
     .filter((name) => !NONE.test(name.trim()));
-  const answers = all('answers').flatMap((cell) => cell.split(/[|｜]/));
+  // "None" can be an answer, but not in a row that says the same of its documents.
+  const saysNone = relevant.length === 0 && all('relevant').length > 0;
+  const answers = all('answers')
+    .filter((cell) => !(saysNone && NONE.test(cell)))
+    .flatMap((cell) => cell.split(/[|｜]/));
   if (question === undefined && relevant.length + answers.length === 0) return undefined;
 
   const row = {

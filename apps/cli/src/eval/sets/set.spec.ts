@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { scratchFolder } from '@shirabe/testing';
@@ -41,8 +41,13 @@ describe('a CSV', () => {
 
   it('is read in Shift_JIS once that is named', async () => {
     const bytes = Buffer.from('8ebf96e20d0a93fa967b8cea', 'hex');
-    await expect(read(bytes)).rejects.toThrow('--encoding');
+    await expect(read(bytes)).rejects.toThrow(/set\.csv: .*--encoding/);
     expect((await read(bytes, 'set.csv', 'shift_jis')).queries).toMatchObject([{ question: '日本語' }]);
+  });
+
+  it('takes "none" for an answer only where there is a document', async () => {
+    const { queries } = await read('question,document,answer\nWho?,なし,なし\nAny fees?,a.md,None');
+    expect(queries.map(({ answers }) => answers)).toEqual([[], ['None']]);
   });
 
   it('has the columns that were not understood named', async () => {
@@ -73,6 +78,24 @@ it('reads JSON Lines with numbers for ids, tells cases from questions, and names
   );
 });
 
+it.each([
+  ['d.jsonl', '{"query": "Why?", "documents": ["a.md"], "ground_truth": "rust", "topic": "x"}'],
+  ['d.json', '[{"質問": "Why?", "source": "a.md", "answer": "rust", "topic": "x"}]'],
+])("reads %s by a CSV's names for fields, and names those that it does not know", async (name, text) => {
+  expect(await read(text, name)).toMatchObject({
+    queries: [{ question: 'Why?', relevant: ['a.md'], answers: ['rust'] }],
+    notes: ['These fields were not read: "topic".'],
+  });
+});
+
+it("reads a BEIR folder's judgements when it is given only the questions' file", async () => {
+  mkdirSync(join(folder, 'beir/qrels'), { recursive: true });
+  writeFileSync(join(folder, 'beir/qrels/test.tsv'), 'query-id\tcorpus-id\tscore\n1\td\t2\n');
+  expect((await read('{"_id": "1", "text": "Why?"}', 'beir/queries.jsonl')).queries).toMatchObject([
+    { question: 'Why?', relevant: ['d'], grades: [2] },
+  ]);
+});
+
 const query = (fields: object) => ({ ...Query.parse({ question: 'Why?', ...fields }), id: 'q' });
 
 describe('an expected document', () => {
@@ -86,6 +109,9 @@ describe('an expected document', () => {
     ['b.md', ['docs/b.md']],
     ['.\\old\\a.md', ['docs/old/a.md']],
     ['ガイド'.normalize('NFD'), ['docs/ガイド.pdf']],
+    ['Old/A.MD', ['docs/old/a.md']],
+    ['"C:\\Users\\me\\docs\\a.md"', ['docs/a.md']],
+    ['/srv/docs/old/a.md', ['docs/old/a.md']],
     ['x, y.md; docs/a.md', ['docs/x, y.md', 'docs/a.md']],
     ['b.md、old/a', ['docs/b.md', 'docs/old/a.md']],
     ["['b.md', 'b']", ['docs/b.md', 'b']],

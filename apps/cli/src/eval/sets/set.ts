@@ -7,8 +7,9 @@ import { findInput } from '../../add/inputs.ts';
 import type { Client } from '../../client/client.ts';
 import { convertCorpus, readBeir } from './beir.ts';
 import { readCsv } from './csv.ts';
-import { badSet, Case, Query, type QuestionSet } from './items.ts';
-import { readLines, readText } from './lines.ts';
+import { badSet, Case, type QuestionSet } from './items.ts';
+import { queriesIn } from './json.ts';
+import { parseJson, readEntries, readLines, readText } from './lines.ts';
 
 export interface SetOptions {
   encoding?: string;
@@ -31,24 +32,42 @@ async function readFolder(folder: string, { encoding, qrels }: SetOptions): Prom
       `${folder} holds no queries.jsonl or cases.jsonl. Give a folder that does, or the file of questions.`,
     );
   return {
-    queries: existsSync(queries) ? await readLines(queries, Query, encoding) : [],
+    ...queriesIn(existsSync(queries) ? await readEntries(queries, encoding) : []),
     cases: existsSync(cases) ? await readLines(cases, Case, encoding) : [],
   };
 }
 
-async function readSingleFile(path: string, { encoding }: SetOptions): Promise<Partial<QuestionSet>> {
+/** A .json file is a saved report, unless it holds a list. */
+export async function isReport(path: string, { encoding }: SetOptions): Promise<boolean> {
+  if (extname(path).toLowerCase() !== '.json' || isFolder(path)) return false;
+  return !/^\s*\[/.test(await readText(path, encoding));
+}
+
+async function readList(path: string, encoding?: string): Promise<Partial<QuestionSet>> {
+  const values = [parseJson(await readText(path, encoding), path)].flat();
+  return queriesIn(
+    values.map((value, at) => ({ value, position: `item ${at + 1}`, place: `${path}, item ${at + 1}` })),
+  );
+}
+
+async function readSingleFile(path: string, options: SetOptions): Promise<Partial<QuestionSet>> {
+  const { encoding } = options;
+  // BEIR's questions mean nothing without the judgements beside them.
+  if (basename(path) === 'queries.jsonl' && isBeir(dirname(path))) return readFolder(dirname(path), options);
+  if (/\.json$/i.test(path)) return readList(path, encoding);
   if (/\.(?:xlsx?|ods|numbers)$/i.test(path)) throw badSet(`${path} is a workbook. Save its sheet as CSV.`);
   if (!/\.(?:jsonl|ndjson)$/i.test(path)) return readCsv(path, encoding);
   // Inside a string, these quotes would be escaped.
   const holdsCases = /"supported"\s*:/.test(await readText(path, encoding));
   return holdsCases
     ? { cases: await readLines(path, Case, encoding) }
-    : { queries: await readLines(path, Query, encoding) };
+    : queriesIn(await readEntries(path, encoding));
 }
 
 export async function readSet(path: string, options: SetOptions = {}): Promise<QuestionSet> {
   const read = await (isFolder(path) ? readFolder : readSingleFile)(path, options);
-  const set = { name: basename(resolve(path), extname(path)), queries: [], cases: [], notes: [], ...read };
+  const name = basename(resolve(path), isFolder(path) ? '' : extname(path));
+  const set = { name, queries: [], cases: [], notes: [], ...read };
   if (set.queries.length + set.cases.length === 0) throw badSet(`${path} holds no questions. Add some.`);
   return set;
 }
