@@ -9,5 +9,6 @@ export const gapSettings = {
         .default(3)
         .describe("How many other callers must have used a word before a gap's topic shows it."),
     })
-    .prefault({}),
+    .prefault({})
+    .describe('What the list of knowledge gaps shows of private questions.'),
 };
