@@ -6,6 +6,7 @@ import { answers } from './suite/answers.ts';
 import { addCorpus } from './suite/corpus.ts';
 import { documents } from './suite/documents.ts';
 import { faults } from './suite/faults.ts';
+import { monitoring } from './suite/monitoring.ts';
 import { refusals } from './suite/refusals.ts';
 import { runs } from './suite/runs.ts';
 import { writtenAnswers } from './suite/written-answers.ts';
@@ -18,6 +19,7 @@ function suite(mode: Mode) {
   describe('ingestion', () => documents(deployment.api));
   describe('questions', () => answers(deployment.api));
   describe('threads', () => conversations(deployment.api));
+  describe('monitoring', () => monitoring(deployment));
   faults(deployment);
   describe('with a chat model', () => {
     const model = scriptedModel(deployment);

@@ -10,6 +10,7 @@ import { Endpoint } from '@shirabe/messaging';
 import type { ChatModel } from '@shirabe/models';
 import { observe } from '@shirabe/telemetry';
 import { startFeedback, type FeedbackDesk, type FeedbackOptions } from './feedback/feedback.ts';
+import { evaluatorHealth } from './health.ts';
 import { createGrader, type Grader, type LocalModels } from './grading/grader.ts';
 
 export interface EvaluatorOptions extends LocalModels {
@@ -55,6 +56,7 @@ export class EvaluatorModule implements OnApplicationShutdown {
           useFactory: (grader: Grader, { handlers }: FeedbackDesk) =>
             new Endpoint(EVALUATOR_ADDRESS, evaluatorMessages, {
               ...handlers,
+              health: evaluatorHealth(chat, models, feedback?.db),
               check: (request, { signal }) => observedCheck(grader, request, signal),
               grade: (request, { signal }) => grader.grade(request, settings.tuning, signal),
             }),

@@ -12,6 +12,7 @@ import { GapsController } from './gaps/gaps.controller.ts';
 import { JobsController } from './jobs/jobs.controller.ts';
 import { KeysController } from './keys/keys.controller.ts';
 import { McpController } from './mcp/mcp.controller.ts';
+import { MonitoringController } from './monitoring/monitoring.controller.ts';
 import { OpenAiController } from './openai/openai.controller.ts';
 import { QuestionsController } from './questions/questions.controller.ts';
 import { QuizResultsController } from './quiz/quiz-results.controller.ts';
@@ -38,6 +39,7 @@ import { ThreadsController } from './threads/threads.controller.ts';
     GapsController,
     KeysController,
     AuditController,
+    MonitoringController,
     OpenAiController,
     McpController,
   ],

@@ -3,6 +3,7 @@ import { findCollections, inTurn } from '@shirabe/database';
 import type { Api, Call } from '@shirabe/messaging';
 import { z } from 'zod';
 import { explainHandlers } from './explain/handlers.ts';
+import { monitoringHandlers } from './monitoring/handlers.ts';
 import { quizHandlers } from './quiz/handlers.ts';
 import type { Router } from './router.ts';
 import { abstentionHandlers } from './runs/abstentions.ts';
@@ -33,6 +34,7 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
     ...explainHandlers(router),
     ...quizHandlers(router),
     ...abstentionHandlers(router),
+    ...monitoringHandlers(router),
 
     async search({ query, k, filter, collections: names }, call) {
       const collections = await findCollections(db, call.caller, names);

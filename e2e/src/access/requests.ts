@@ -154,6 +154,8 @@ export function requestsFor(things: Things, agents): Request[] {
     ...['/healthz', '/readyz', '/metrics', '/v1/me', '/v1/keys', '/v1/audit'].map((path) => ({
       route: `GET ${path}`,
     })),
+    { route: 'GET /v1/health' },
+    { route: 'GET /v1/statistics' },
     { route: 'POST /v1/keys', body: { name: 'more', role: 'reader', groups: ['board'] } },
     { route: 'DELETE /v1/keys/{id}', names: [things.run] },
     ...ofRuns(things),

@@ -79,6 +79,10 @@ export function faults(deployment: Deployment) {
         degraded,
       });
 
+      expect((await api.get('/v1/health')).services.filter(({ status }) => status !== 'ok')).toMatchObject([
+        { name: 'rag.development', status: 'down', detail: expect.stringContaining("can't be reached") },
+      ]);
+
       const question = 'How many times is a failed charge retried?';
       expect(await api.ask(question)).toMatchObject({
         answer: expect.stringContaining('could not reach development'),

@@ -5,6 +5,7 @@ export * from './batches.ts';
 export * from './catalogue.ts';
 export * from './files.ts';
 export * from './groups.ts';
+export * from './jobs/backlog.ts';
 export * from './jobs/job-worker.ts';
 export * from './jobs/jobs.ts';
 export * from './jobs/repeater.ts';

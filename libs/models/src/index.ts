@@ -12,6 +12,7 @@ export { createEmbedder, createEmbedders, type Embedders } from './embedding/emb
 export { isSameModel } from './embedding/fingerprint.ts';
 export { loadTokenCounter, type TokenizerFiles } from './embedding/tokenizer.ts';
 export { cosine } from './embedding/vectors.ts';
+export { chatHealth, modelHealth } from './health.ts';
 export { awaitModel } from './local/await-model.ts';
 export type { DownloadProgress, Loadable, LoadOptions, ModelState } from './local/state.ts';
 export {

@@ -23,6 +23,7 @@ import { outlineOf } from './documents/outline.ts';
 import { presentVersions } from './documents/present-versions.ts';
 import { patchDocument } from './documents/patch.ts';
 import { explainHandlers } from './explain/handlers.ts';
+import { ragHealth } from './health.ts';
 import { acceptUpload } from './ingestion/accept.ts';
 import { cancelJob, retryJob } from './ingestion/job-control.ts';
 import type { Rag } from './rag.ts';
@@ -147,6 +148,10 @@ export function ragHandlers(rag: Rag, searcher: Searcher, wake: () => void): Api
 
     withdrawn: ({ sources }, { caller }) => withdrawnSources(db, caller, sources),
     versions: ({ document_keys }, { caller }) => presentVersions(db, service, caller, document_keys),
+    health(_, { caller }) {
+      requireRole(caller, 'admin');
+      return ragHealth(rag);
+    },
     deletions({ after }, { caller }) {
       requireRole(caller, 'admin');
       return deletionsAfter(db, service, after);

@@ -10,7 +10,7 @@ import { PathName } from '../http/params.ts';
 import { Services } from '../services.ts';
 import { RunsService } from './runs.service.ts';
 
-const RunsQuery = PageQuery.extend({ thread_id: label(200).optional() });
+const RunsQuery = PageQuery.extend({ thread_id: label(200).optional(), agent: label(200).optional() });
 const EventId = z.coerce.number().int().min(0).default(0);
 
 @ApiTags('runs')

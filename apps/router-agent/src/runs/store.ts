@@ -157,11 +157,13 @@ export async function loadRun(db: Database, id: string, caller?: Caller): Promis
 export async function listRuns(
   db: Database,
   caller: Caller,
-  { cursor, limit, thread_id }: PageQuery & { thread_id?: string },
+  { cursor, limit, thread_id, agent }: PageQuery & { thread_id?: string; agent?: string },
 ): Promise<Page<StoredRun>> {
   const before = readTimeCursor(cursor);
-  const own = db.selectFrom('runs').selectAll().where('subject', '=', caller.subject);
-  const rows = await (thread_id === undefined ? own : own.where('thread_id', '=', thread_id))
+  const rows = await db
+    .selectFrom('runs')
+    .selectAll()
+    .where((eb) => eb.and({ subject: caller.subject, thread_id, agent }))
     .where((eb) => eb(eb.refTuple('created_at', 'id'), '<', eb.tuple(before.created_at, before.id)))
     .orderBy('created_at', 'desc')
     .orderBy('id', 'desc')

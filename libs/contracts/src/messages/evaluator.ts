@@ -4,6 +4,7 @@ import { Usage } from '../api/runs.ts';
 import { Tuning } from '../tuning.ts';
 import { feedbackMessages } from './feedback.ts';
 import { gapMessages } from './gaps.ts';
+import { healthMessages } from './health.ts';
 import { message } from './message.ts';
 
 /** A text that an answer may rest on. `context` (a title and headings) helps to judge it but is never quoted. */
@@ -51,6 +52,7 @@ export const evaluatorMessages = {
   ),
   ...feedbackMessages,
   ...gapMessages,
+  ...healthMessages,
 };
 
 export const EVALUATOR_ADDRESS = 'evaluator';

@@ -7,6 +7,7 @@ import { Filter, Hit } from '../api/search.ts';
 import { SourceChanges, SourceDocument, SourceOrigin, SourceSummary, SyncReport } from '../api/sources.ts';
 import { Tuning } from '../tuning.ts';
 import { ragExplainMessages } from './explain.ts';
+import { healthMessages } from './health.ts';
 import { message, Nothing } from './message.ts';
 
 export const Passage = Hit.omit({ score: true }).extend({
@@ -137,6 +138,7 @@ export const ragMessages = {
   /** The change log: each entry erases a document's versions up to `version`. */
   deletions: message(z.object({ after: z.int() }), z.array(Source.extend({ sequence: z.int() }))),
 
+  ...healthMessages,
   ...ragExplainMessages,
 };
 

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { Agent, AgentRunRequest } from '../api/agents.ts';
 import { pageOf, PageQuery } from '../api/fields.ts';
+import { Statistics, StatisticsQuery } from '../api/monitoring.ts';
 import { AskRequest, ResumeRequest, Run, RunEvent } from '../api/runs.ts';
 import { SearchReply, SearchRequest } from '../api/search.ts';
 import { Checkpoint, ForkRequest, Thread, ThreadHistory, ThreadSummary } from '../api/threads.ts';
 import { explainMessages } from './explain.ts';
 import { routerGapMessages } from './gaps.ts';
+import { healthMessages } from './health.ts';
 import { message, Nothing } from './message.ts';
 import { quizMessages } from './quiz.ts';
 import { Source } from './rag.ts';
@@ -33,7 +35,7 @@ export const routerMessages = {
   getRun: message(ofRun, Run),
   /** Like `getRun`, but waits a few seconds for the run to end. */
   awaitRun: message(ofRun, Run),
-  listRuns: message(PageQuery.extend({ thread_id: z.string().optional() }), pageOf(Run)),
+  listRuns: message(PageQuery.extend({ thread_id: z.string().optional(), agent: z.string().optional() }), pageOf(Run)),
   /** What feedback on a run is kept with: the run as its maker may see it now, and the documents behind it. */
   runBasis: message(
     ofRun,
@@ -47,6 +49,8 @@ export const routerMessages = {
     ofRun.extend({ after: z.int() }),
     z.object({ events: z.array(RunEvent), ended: z.boolean() }),
   ),
+  statistics: message(StatisticsQuery, Statistics),
+  ...healthMessages,
   ...threadMessages,
   ...explainMessages,
   ...quizMessages,

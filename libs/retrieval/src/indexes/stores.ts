@@ -21,6 +21,8 @@ export function openKeywordIndex(db: Database, id: number): KeywordIndex {
 export interface VectorStores {
   /** Where new indexes go. */
   store: string;
+  /** The server's name and version, or null with no server. Throws if it can't be reached. */
+  describe(): Promise<string | null>;
   /** Undefined for an index on a server that this service no longer has the address of. */
   open(db: Database, index: { id: number; store: string; name: string }): VectorStore | undefined;
 }
@@ -40,6 +42,7 @@ export async function openVectorStores(settings: VectorSettings = {}): Promise<V
   const serverKind = settings.qdrant ? 'qdrant' : 'chroma';
   return {
     store: server ? serverKind : IN_DATABASE,
+    describe: async () => (await connected?.describe()) ?? null,
     open(db, { id, store, name }) {
       if (store === IN_DATABASE) return (isPostgres(db) ? postgresVectorStore : sqliteVecStore)(db, id);
       return store === serverKind ? server?.open(name) : undefined;
