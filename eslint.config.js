@@ -34,6 +34,8 @@ function boundaries(alsoAllowed) {
         ignoredCircularDependencies: [['@shirabe/testing', '*']],
         // The CLI loads a library lazily in one command and eagerly in another that is itself lazy.
         checkDynamicDependenciesExceptions: ['@shirabe/**'],
+        // Made for the browser too, so that a dropped folder is screened as the command screens one.
+        allow: ['@shirabe/documents/screening'],
         depConstraints: Object.entries(mayImport).map(([sourceTag, tags]) => ({
           sourceTag,
           onlyDependOnLibsWithTags: [...tags, ...alsoAllowed],

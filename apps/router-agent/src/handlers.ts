@@ -59,6 +59,7 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
           name,
           description,
           needs_chat_model: needsChat,
+          available: !needsChat || router.chat !== undefined,
           input_schema: z.toJSONSchema(input, { io: 'input' }),
         })),
       ),

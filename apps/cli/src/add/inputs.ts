@@ -3,7 +3,7 @@ import { basename, extname, join } from 'node:path';
 import { messageOf, ShirabeError, type JobFailure } from '@shirabe/contracts';
 import { supportedExtensions } from '@shirabe/documents';
 import { failureOf } from './files.ts';
-import type { LeftOut } from './screening.ts';
+import type { LeftOut } from '@shirabe/documents/screening';
 import { walkFolder } from './walk.ts';
 
 export interface InputFile {

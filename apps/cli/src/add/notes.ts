@@ -1,6 +1,6 @@
 import type { JobFailure } from '@shirabe/contracts';
 import { count, oneLine, styled } from '../output/terminal.ts';
-import { reasons, type LeftOut } from './screening.ts';
+import { reasons, type LeftOut } from '@shirabe/documents/screening';
 
 /** What `add` and `sync` both tell about the files that did not simply go in. */
 export interface Notes {

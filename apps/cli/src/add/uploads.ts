@@ -14,7 +14,7 @@ import { z } from 'zod';
 import { path, type Client } from '../client/client.ts';
 import { checkSize, dateOf, failureOf, readPlainFile } from './files.ts';
 import type { InputFile } from './inputs.ts';
-import { reasonIn, type LeftOut } from './screening.ts';
+import { reasonIn, type LeftOut } from '@shirabe/documents/screening';
 
 /** The body of one request to the documents route. */
 export type Upload = FormData | { documents: NewDocument[] };

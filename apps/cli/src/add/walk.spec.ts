@@ -4,7 +4,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { scratchFolder } from '@shirabe/testing';
-import { isSecretName, reasonIn } from './screening.ts';
+import { isSecretName, reasonIn } from '@shirabe/documents/screening';
 import { walkFolder } from './walk.ts';
 
 const scratch = scratchFolder();

@@ -3,7 +3,14 @@ import { lstat, readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { messageOf, ShirabeError } from '@shirabe/contracts';
 import { isIgnored, layersAbove, layersIn, type Layer } from './ignores.ts';
-import { holdsDependencies, isDocument, isLitter, isProse, isSecretName, type LeftOut } from './screening.ts';
+import {
+  holdsDependencies,
+  isDocument,
+  isLitter,
+  isProse,
+  isSecretName,
+  type LeftOut,
+} from '@shirabe/documents/screening';
 
 /** What a folder holds. Paths are relative to it, with "/" between their parts. */
 export interface Listing {

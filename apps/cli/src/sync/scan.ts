@@ -7,7 +7,7 @@ import PQueue from 'p-queue';
 import { dateOf, failureOf, readPlainFile } from '../add/files.ts';
 import { documentId, type InputFile } from '../add/inputs.ts';
 import type { Notes } from '../add/notes.ts';
-import { reasonIn } from '../add/screening.ts';
+import { reasonIn } from '@shirabe/documents/screening';
 import { walkFolder } from '../add/walk.ts';
 import type { Forge } from './forge.ts';
 import { findOrigins } from './origins.ts';

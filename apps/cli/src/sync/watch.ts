@@ -2,7 +2,7 @@ import { watch, type FSWatcher } from 'node:fs';
 import { extname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { IGNORE_FILES } from '../add/ignores.ts';
-import { isDocument } from '../add/screening.ts';
+import { isDocument } from '@shirabe/documents/screening';
 
 /** Lets a program finish saving, and gathers a burst of changes into one sync. */
 const SETTLE_MS = 1000;

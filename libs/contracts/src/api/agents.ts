@@ -17,6 +17,7 @@ export const Agent = z
     name: z.string(),
     description: z.string(),
     needs_chat_model: z.boolean(),
+    available: z.boolean().default(true).describe('False if it needs a chat model and there is none.'),
     input_schema: z.record(z.string(), z.unknown()).describe('JSON Schema.'),
   })
   .meta({ id: 'Agent' });

@@ -35,7 +35,10 @@ export const routerMessages = {
   getRun: message(ofRun, Run),
   /** Like `getRun`, but waits a few seconds for the run to end. */
   awaitRun: message(ofRun, Run),
-  listRuns: message(PageQuery.extend({ thread_id: z.string().optional(), agent: z.string().optional() }), pageOf(Run)),
+  listRuns: message(
+    PageQuery.extend({ thread_id: z.string().optional(), agent: z.string().optional() }),
+    pageOf(Run),
+  ),
   /** What feedback on a run is kept with: the run as its maker may see it now, and the documents behind it. */
   runBasis: message(
     ofRun,

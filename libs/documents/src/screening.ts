@@ -1,5 +1,6 @@
-import { posix } from 'node:path';
-import { hasKnownFormat } from '@shirabe/documents';
+import { hasKnownFormat } from './kinds.ts';
+
+// What is taken from a folder, by `shirabe add` and by the console alike.
 
 /** What is left out of a folder with a word to the user, and the words for it. */
 export const reasons = {
@@ -52,7 +53,7 @@ const DATA_AMONG_SECRETS = new RegExp(`(?:^|/)(?:secrets|credentials)/[^/]+\\.${
 
 export function isSecretName(path: string, isFolder: boolean): boolean {
   const lower = path.toLowerCase();
-  const name = posix.basename(lower);
+  const name = lower.slice(lower.lastIndexOf('/') + 1);
   if (isFolder) return SECRET_FOLDERS.test(name);
   return DATA_AMONG_SECRETS.test(lower) || SECRET_FILES.some((pattern) => pattern.test(name));
 }
@@ -92,13 +93,20 @@ const KUBECONFIG_KEY = /^client-key-data"?: "?LS0t[A-Za-z\d+/]{32}/;
 const LONE_TOKEN = /^\s*(?=\S*\d)(?=\S*[a-z]{2})[\w+/=.!#$%&*@^~-]{16,}\s*$/i;
 const AROUND = 400;
 
+/** A file as Node's Buffer, or in a browser as its text. */
+interface Content {
+  length: number;
+  indexOf(marker: string, from?: number): number;
+  slice(start: number, end: number): { toString(): string };
+}
+
 /** Why a file's bytes keep it out, if they do. */
-export function reasonIn(bytes: Buffer): 'secret' | 'lfs' | undefined {
-  const start = bytes.toString('utf8', 0, AROUND);
+export function reasonIn(bytes: Content): 'secret' | 'lfs' | undefined {
+  const start = bytes.slice(0, AROUND).toString();
   if (start.startsWith('version https://git-lfs.github.com/spec/') && bytes.length < 1024) return 'lfs';
   const holds = (marker: string, key: RegExp): boolean => {
     for (let at = bytes.indexOf(marker); at >= 0; at = bytes.indexOf(marker, at + 1))
-      if (key.test(bytes.toString('latin1', at, at + AROUND))) return true;
+      if (key.test(bytes.slice(at, at + AROUND).toString())) return true;
     return false;
   };
   const isKey =
