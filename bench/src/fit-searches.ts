@@ -61,7 +61,7 @@ async function leaveOut(trx: Database, collection: CollectionRow, ids: string[])
 
 async function searchIn(db: Database, embedder: Embedder, collection: CollectionRow, query: string) {
   const state = await embedder.settled();
-  if (state.status !== 'ready') throw new Error('The default embedding model could not be loaded.');
+  if (state.status !== 'ready') throw new Error('The embedding model could not be loaded.');
   const scope = { caller: adminCaller, service: collection.service, collectionId: collection.id };
   const index = (await indexesOf(db, collection.id)).find(({ made_by }) => made_by === state.model.id);
   const embedded = { ...state.model, index, vector: await embedder.embedQuery(query) };

@@ -1,4 +1,5 @@
 import { access, readFile, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { defaultTuning, EmbeddingSettings, Tuning } from '@shirabe/contracts';
 import { openDatabase } from '@shirabe/database';
@@ -9,14 +10,15 @@ import { Searched, searchSets } from './fit-searches.ts';
 import { shareOf } from './fit-weights.ts';
 import { readLines } from './sets.ts';
 
-const USAGE = `Usage: node bench/src/fit.ts --searches FILE [--database COPY.db --models FOLDER FOLDER=COLLECTION...] [--tuning FILE]
+const USAGE = `Usage: node bench/src/fit.ts --searches FILE [--database COPY.db --models FOLDER [--embedding FOLDER] FOLDER=COLLECTION...] [--tuning FILE]
 Fits tuning.evidence.standing and tuning.quoting.weights to the tuning halves of the sets, and scores the defaults or a tuning.
 With --database, a copy of a SQLite database that no Shirabe has open, it first searches and writes the --searches file.
---models is the folder of downloaded models, such as ~/.cache/shirabe/models.`;
+--models is the folder of downloaded models, such as ~/.cache/shirabe/models. --embedding is the database's
+model, if that is not the default: a multilingual one, with translated questions, fits the model across languages.`;
 
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
-  options: { searches: text, database: text, models: text, tuning: text },
+  options: { searches: text, database: text, models: text, embedding: text, tuning: text },
   allowPositionals: true,
 });
 if (!values.searches || (values.database && !(values.models && positionals.length > 0))) {
@@ -27,7 +29,10 @@ if (!values.searches || (values.database && !(values.models && positionals.lengt
 if (values.database && values.models) {
   await access(values.database);
   const db = openDatabase({ databasePath: values.database });
-  const embedder = createEmbedder(EmbeddingSettings.parse({}), { cache: values.models });
+  const embedder = createEmbedder(
+    EmbeddingSettings.parse({ model: values.embedding && resolve(values.embedding) }),
+    { cache: values.models },
+  );
   const sets = positionals.map((set) => set.split('=')).map(([folder = '', name = '']) => ({ folder, name }));
   try {
     const found = await Array.fromAsync(
@@ -48,6 +53,7 @@ const quotable = quotables(searches, tuning);
 const standing = {
   hybrid: fitStanding(searches, 'hybrid', tuning),
   keywords: fitStanding(searches, 'keywords', tuning),
+  across: fitStanding(searches, 'across', tuning),
 };
 console.log(JSON.stringify({ evidence: { standing }, quoting: { weights: fitQuoter(quotable) } }, null, 2));
 

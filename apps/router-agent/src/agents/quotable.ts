@@ -57,7 +57,7 @@ function pairsIn(all: string[]): Set<string> {
 }
 
 /** Each costs as much as embedding the question. */
-const MOST_COMPARED = 16;
+const MOST_COMPARED = 32;
 
 /** Gives the first statements that are in another language than the question their nearness to it. */
 export async function withMeanings(
@@ -72,7 +72,7 @@ export async function withMeanings(
     )
     .slice(0, MOST_COMPARED);
   if (foreign.length === 0) return passages;
-  const nearness = await compare(foreign.map(({ text, passage }) => `${titleOf(passage)}: ${text}`));
+  const nearness = await compare(foreign.map(({ text }) => text));
   const meanings = foreign.map(({ passage, span }, at) => ({
     passage,
     entry: [span.start, nearness[at] ?? 0] as const,

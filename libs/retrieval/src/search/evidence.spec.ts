@@ -5,7 +5,7 @@ import { weighEvidence } from './evidence.ts';
 import { overlapWith } from './overlap.ts';
 
 /** Whether the first of four documents passes, when the other three score `crowd` against its 2. */
-function passes(query, text, { similarity, crowd, passages = 5000 }) {
+function passes(query, text, { similarity, crowd, passages = 5000, isForeign = false }) {
   const keywords = questionKeywords(query);
   const weights = keywords.map((keyword) => [keyword, 1 / keywords.length]);
   const overlap = overlapWith(query, weights)(`Notes\n${text}`);
@@ -14,7 +14,7 @@ function passes(query, text, { similarity, crowd, passages = 5000 }) {
     fused,
     overlap,
     similarity,
-    isForeign: false,
+    isForeign,
   }));
   return weighEvidence(ranked, { query, weights, passages }, defaultTuning.evidence)[0].evidence >= 0.5;
 }
@@ -25,6 +25,12 @@ const NEAR = 'The cooling pump at Kobe is loud.';
 test('a fair match passes when it stands out, and not when many documents match as well', () => {
   expect(passes(QUESTION, NEAR, { similarity: 0.5, crowd: 1 })).toBe(true);
   expect(passes(QUESTION, NEAR, { similarity: 0.5, crowd: 1.9 })).toBe(false);
+});
+
+test('across languages too, a fair match must stand out', () => {
+  const across = (crowd) =>
+    passes('冷却ポンプはいつ交換されましたか？', NEAR, { similarity: 0.5, crowd, isForeign: true });
+  expect([across(1.5), across(1.95)]).toEqual([true, false]);
 });
 
 test('in a small collection, a passage is judged on its own', () => {
