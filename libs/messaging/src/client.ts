@@ -42,8 +42,9 @@ function traced(target: Target, input: unknown, call: Call): Promise<unknown> {
   );
 }
 
-async function request(target: Target, input: unknown, call: Call): Promise<unknown> {
+async function request(target: Target, whole: unknown, call: Call): Promise<unknown> {
   const { caller, deadline, trace } = call;
+  const input = target.message.abridge?.(whole) ?? whole;
   const envelope: Envelope = { version: MESSAGE_VERSION, id: randomUUID(), caller, deadline, trace, input };
   // Checked on every transport, so that what works in one process works over NATS.
   if (Buffer.byteLength(JSON.stringify(envelope)) > MESSAGE_BYTES) {
@@ -74,6 +75,7 @@ async function exchange(
   signal.throwIfAborted();
   const { promise, resolve, reject } = Promise.withResolvers<string>();
   let json = '';
+  let isWhole = false;
   let replica: string | undefined;
 
   // A call that is cancelled before any replica has spoken up keeps listening, to learn which one to tell.
@@ -95,10 +97,14 @@ async function exchange(
         else if (frame.kind === 'problem') reject(new ShirabeError(frame.problem));
         else if (frame.last) resolve(json + frame.json);
         else json += frame.json;
+        isWhole = frame?.kind === 'part' && frame.last;
         if (signal.aborted) cancel();
       },
       error: (cause: unknown) => reject(unreachable(address, cause)),
-      complete: () => reject(unreachable(address, 'its reply was cut short')),
+      complete() {
+        // Making an error costs more than the rest of a small exchange.
+        if (!isWhole) reject(unreachable(address, 'its reply was cut short'));
+      },
     });
   signal.addEventListener('abort', cancel);
   return promise.finally(() => signal.removeEventListener('abort', cancel));

@@ -6,6 +6,7 @@ import { feedbackMessages } from './feedback.ts';
 import { gapMessages } from './gaps.ts';
 import { healthMessages } from './health.ts';
 import { message } from './message.ts';
+import { tunedMessage } from './tuned.ts';
 
 /** A text that an answer may rest on. `context` (a title and headings) helps to judge it but is never quoted. */
 export const GradingSource = z.object({ text: z.string(), context: z.string().optional() });
@@ -45,7 +46,7 @@ export const CheckReply = z.object({
 export type CheckReply = z.infer<typeof CheckReply>;
 
 export const evaluatorMessages = {
-  check: message(CheckRequest, CheckReply),
+  check: tunedMessage(CheckRequest, CheckReply),
   grade: message(
     z.object({ answer: z.string(), sources: z.array(z.string()), question: z.string().optional() }),
     GradeReply,

@@ -39,6 +39,8 @@ export interface Message<Input extends z.ZodType = z.ZodType, Reply extends z.Zo
   reply: Reply;
   /** Handling it twice is as good as once, so it may be sent again when a replica dies without replying. */
   repeatable: boolean;
+  /** What is sent in place of an input, which `input` parses back. */
+  abridge?(input: z.output<Input>): unknown;
 }
 
 export type Messages = Record<string, Message>;

@@ -9,6 +9,7 @@ import { Tuning } from '../tuning.ts';
 import { ragExplainMessages } from './explain.ts';
 import { healthMessages } from './health.ts';
 import { message, Nothing } from './message.ts';
+import { tunedMessage } from './tuned.ts';
 
 export const Passage = Hit.omit({ score: true }).extend({
   id: z.int(),
@@ -87,8 +88,8 @@ export const ragMessages = {
   changeSourceDocuments: message(inSource.extend({ changes: SourceChanges }), Nothing),
   deleteSource: message(inSource, Nothing, { repeatable: false }),
 
-  probe: message(lookup.extend({ collections: z.array(z.string()) }), z.array(Probe)),
-  search: message(
+  probe: tunedMessage(lookup.extend({ collections: z.array(z.string()) }), z.array(Probe)),
+  search: tunedMessage(
     lookup.extend({
       collection: z.string(),
       k: z.int(),
