@@ -77,7 +77,8 @@ export const Tuning = z.strictObject({
         .strictObject({
           hybrid: standingModel(-2.8, 0.18, 3.5, 1.5, 0.6, -1.7),
           keywords: standingModel(-3.5, 0.8, 2, 0.9, 3.2, -3.1),
-          across: standingModel(-1.3, 1.4, 2, 0, 0, -1.2),
+          // A name is often spelt in the other script, so its absence says nothing.
+          across: standingModel(-1.8, 1.4, 2, 0, 0, 0),
         })
         .prefault({}),
       /** The most log-odds that its standing can cost a passage, and can gain it. */

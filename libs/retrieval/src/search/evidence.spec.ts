@@ -30,7 +30,7 @@ test('a fair match passes when it stands out, and not when many documents match 
 test('across languages too, a fair match must stand out', () => {
   const across = (crowd) =>
     passes('冷却ポンプはいつ交換されましたか？', NEAR, { similarity: 0.5, crowd, isForeign: true });
-  expect([across(1.5), across(1.95)]).toEqual([true, false]);
+  expect([across(1.3), across(1.95)]).toEqual([true, false]);
 });
 
 test('in a small collection, a passage is judged on its own', () => {
