@@ -1,6 +1,7 @@
 import { Bot, Gauge, Library, LogOut, MessageSquarePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { NavLink } from 'react-router';
+import { ThreadList } from '../ask/ThreadList.tsx';
 import { useStrings } from '../i18n/strings.ts';
 import { useHasRole, useMe } from '../session/me.ts';
 import { session } from '../session/session.ts';
@@ -31,6 +32,7 @@ export function Sidebar(): ReactNode {
             </NavLink>
           ))}
       </nav>
+      <ThreadList />
       <div className="sidebar-foot">
         <Preferences />
         <div className="account">

@@ -7,10 +7,44 @@ import { strings } from './strings.ts';
 // Without link definitions, "[1]: https://…" in a text cannot turn a citation's marker into a link.
 const parser = new MarkdownIt({ html: false, breaks: true }).disable('reference');
 
+export interface Stretch {
+  start: number;
+  end: number;
+}
+
 interface Rendering {
   /** What stands for a marker such as [1]. With nothing, it stays as written. */
   cite?: (n: number) => ReactNode;
   imageWord: string;
+  /** Whether the text so far has left a highlight open. */
+  isMarking: boolean;
+}
+
+/** Around a stretch to highlight. Unicode keeps these two out of texts, for uses like this. */
+const MARK = { start: '\ufdd0', end: '\ufdd1' };
+
+function withMarks(
+  text: string,
+  rendering: Rendering,
+  show = (plain: string): ReactNode => plain,
+): ReactNode {
+  return nodes(
+    text.split(/([\ufdd0\ufdd1])/).map((part, at) => {
+      if (at % 2) rendering.isMarking = part === MARK.start;
+      if (at % 2 || part === '') return null;
+      return rendering.isMarking ? <mark>{part}</mark> : show(part);
+    }),
+  );
+}
+
+/** The marks go inside a line's own syntax, or a list's item or a table's row would no longer be one. */
+function marked(text: string, { start, end }: Stretch): string {
+  const quote = text.slice(start, end);
+  const from = start + (/^(?:```.*|\d+[.)] |[\s#>*+|-])*/.exec(quote)?.[0].length ?? 0);
+  const to = start + quote.search(/[^\s|`*][\s|`*]*$/) + 1;
+  return from < to
+    ? text.slice(0, from) + MARK.start + text.slice(from, to) + MARK.end + text.slice(to)
+    : text;
 }
 
 const nodes = (children: ReactNode[]): ReactNode => createElement(Fragment, null, ...children);
@@ -28,12 +62,12 @@ function leaf(token: Token, rendering: Rendering): ReactNode {
     case 'inline':
       return render(token.children ?? [], rendering);
     case 'code_inline':
-      return <code>{token.content}</code>;
+      return <code>{withMarks(token.content, rendering)}</code>;
     case 'fence':
     case 'code_block':
       return (
         <pre>
-          <code>{token.content}</code>
+          <code>{withMarks(token.content, rendering)}</code>
         </pre>
       );
     case 'softbreak':
@@ -46,7 +80,7 @@ function leaf(token: Token, rendering: Rendering): ReactNode {
         <span className="muted">[{[rendering.imageWord, token.content].filter(Boolean).join(': ')}]</span>
       );
     default:
-      return withMarkers(token.content, rendering);
+      return withMarks(token.content, rendering, (plain) => withMarkers(plain, rendering));
   }
 }
 
@@ -88,9 +122,16 @@ function render(tokens: Token[], rendering: Rendering): ReactNode {
   return nodes(children);
 }
 
+interface MarkdownProps {
+  text: string;
+  cite?: Rendering['cite'];
+  highlight?: Stretch;
+}
+
 /** Markdown as React elements, never as HTML: tags stay text, and an image is named but not loaded. */
-export function Markdown({ text, cite }: { text: string; cite?: Rendering['cite'] }): ReactNode {
+export function Markdown({ text, cite, highlight }: MarkdownProps): ReactNode {
   const t = useStrings(strings);
-  const tokens = useMemo(() => parser.parse(text, {}), [text]);
-  return <div className="prose">{render(tokens, { cite, imageWord: t.image })}</div>;
+  const source = highlight ? marked(text, highlight) : text;
+  const tokens = useMemo(() => parser.parse(source, {}), [source]);
+  return <div className="prose">{render(tokens, { cite, imageWord: t.image, isMarking: false })}</div>;
 }
