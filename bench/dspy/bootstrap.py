@@ -18,7 +18,13 @@ class SchemaLM(dspy.LM):
 
 def run(job):
     lm = SchemaLM(
-        "openai/local", api_base=job["url"], api_key="none", temperature=0, max_tokens=job["max_tokens"], cache=False
+        "openai/local",
+        model_type="chat",
+        api_base=job["url"],
+        api_key="none",
+        temperature=0,
+        max_tokens=job["max_tokens"],
+        cache=False,
     )
     dspy.configure(lm=lm, adapter=dspy.JSONAdapter())
     names = tuple(one["name"] for one in job["collections"])

@@ -29,7 +29,9 @@ export interface RoutingTask {
 function shuffled<Item>(items: Item[], seed: string): Item[] {
   const keyed = items.map((item) => ({
     item,
-    key: createHash('sha256').update(`${seed} ${JSON.stringify(item)}`).digest('hex'),
+    key: createHash('sha256')
+      .update(`${seed} ${JSON.stringify(item)}`)
+      .digest('hex'),
   }));
   return sortBy(keyed, ['key']).map(({ item }) => item);
 }

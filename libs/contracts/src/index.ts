@@ -33,6 +33,7 @@ export * from './messages/rag.ts';
 export * from './messages/releases.ts';
 export * from './messages/router.ts';
 export * from './model-settings.ts';
+export * from './predictions.ts';
 export * from './problem.ts';
 export * from './settings.ts';
 export * from './thread-settings.ts';

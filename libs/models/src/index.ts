@@ -24,6 +24,7 @@ export {
   type Reranker,
 } from './pairs/cross-encoder.ts';
 export { predict } from './signatures/predict.ts';
+export { Recorder, signatureFrom } from './signatures/predictions.ts';
 export { promptTokens } from './signatures/prompt.ts';
 export { signature, type Signature } from './signatures/signature.ts';
 export type { Written } from './signatures/thinking.ts';

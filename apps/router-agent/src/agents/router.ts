@@ -60,13 +60,14 @@ export function chooseByProbes(
   };
 }
 
-const router = signature({
+export const router = signature({
   name: 'router',
   description: 'Picks the collections of documents that are likely to answer a question.',
   instructions:
     'Name the one or two collections most likely to answer the question, best first. Use only names from the list.',
   input: z.object({ collections: z.array(z.string()), question: z.string() }),
   output: z.object({ collections: z.array(z.string()) }),
+  context: ['collections'],
 });
 
 const MOST_LISTED = 12;

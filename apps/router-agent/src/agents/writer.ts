@@ -79,6 +79,7 @@ export function fitPassages(model: Model, brief: Brief): number {
       writer,
       toInput(model, { ...brief, passages: brief.passages.slice(0, count) }),
       model.call.prompts,
+      model.call.learned,
     );
   let count = brief.passages.length;
   while (count > 1 && tokens(count) > model.chat.maxInputTokens) count--;

@@ -1,6 +1,6 @@
-import { hasCode, messageOf, type Tuning } from '@shirabe/contracts';
+import { hasCode, messageOf, type LearnedPrompt, type Tuning } from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
-import type { ChatCall, ChatModel } from '@shirabe/models';
+import { Recorder, type ChatCall, type ChatModel } from '@shirabe/models';
 import type { Transcript } from './transcript.ts';
 
 /** The share of a run's time that the model may use. The rest is kept to answer with quotes instead. */
@@ -10,6 +10,7 @@ const SLOW_FAILURE_MS = 1000;
 
 /** The chat model as one run sees it: possibly absent, and never a reason for the run to fail. */
 export class Chat {
+  readonly recorder = new Recorder();
   #model: ChatModel | undefined;
   readonly #call: ChatCall;
   readonly #until: number;
@@ -20,6 +21,7 @@ export class Chat {
     call: Call,
     tuning: Tuning,
     private readonly transcript: Transcript,
+    learned: readonly LearnedPrompt[] = [],
   ) {
     this.#model = model;
     this.#until = Date.now() + Math.floor((call.deadline - Date.now()) * TIME_SHARE);
@@ -28,6 +30,8 @@ export class Chat {
       signal: AbortSignal.any([call.signal, this.#outOfTime]),
       usage: transcript.outcome.usage,
       prompts: tuning.prompts,
+      learned,
+      recorder: this.recorder,
     };
   }
 

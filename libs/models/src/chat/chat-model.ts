@@ -1,4 +1,5 @@
-import type { Tuning, Usage } from '@shirabe/contracts';
+import type { LearnedPrompt, Tuning, Usage } from '@shirabe/contracts';
+import type { Recorder } from '../signatures/predictions.ts';
 
 export interface ChatMessage {
   role: 'system' | 'user' | 'assistant';
@@ -10,6 +11,9 @@ export interface ChatCall {
   /** Added to by every request, failed ones included. Tokens are the server's count, or else an estimate. */
   usage: Usage;
   prompts?: Tuning['prompts'];
+  /** Applied over `prompts`, in order. */
+  learned?: readonly LearnedPrompt[];
+  recorder?: Recorder;
 }
 
 export interface JsonFormat {

@@ -26,10 +26,15 @@ export async function predict<Input, Output>(
     return reply;
   }
 
-  const prompt = buildPrompt(signature, input, call.prompts, json);
+  function recorded(output: Output): Output {
+    call.recorder?.add(signature, input, output, call);
+    return output;
+  }
+
+  const prompt = buildPrompt(signature, input, call, json);
   const reply = await ask(prompt);
   const first = json.read(reply);
-  if ('output' in first) return first.output;
+  if ('output' in first) return recorded(first.output);
 
   const second = json.read(
     await ask([
@@ -42,7 +47,7 @@ export async function predict<Input, Output>(
       },
     ]),
   );
-  if ('output' in second) return second.output;
+  if ('output' in second) return recorded(second.output);
   throw new ShirabeError(
     'model_failed',
     `The chat model ${model ?? chat.name} twice gave a reply to "${name}" that can't be used: ${second.problem}. ` +

@@ -4,6 +4,7 @@ import type { ChatCall, ChatMessage } from '../chat/chat-model.ts';
 import { estimateMessageTokens } from '../chat/tokens.ts';
 import { renderFields } from './fields.ts';
 import { jsonReply, type JsonReply } from './json-reply.ts';
+import { splitContext, withLearned, type Wording } from './learned.ts';
 import type { Signature } from './signature.ts';
 
 type Prompts = ChatCall['prompts'];
@@ -26,6 +27,15 @@ function examplesOf<Input, Output>(
   );
 }
 
+/** A signature's instructions and examples, under the config file's overrides. */
+export function configuredWording<Input, Output>(
+  signature: Signature<Input, Output>,
+  prompts: Prompts,
+): Wording {
+  const instructions = prompts?.[signature.name]?.instructions ?? signature.instructions;
+  return { instructions, examples: examplesOf(signature, prompts) };
+}
+
 function replyRule(reasoning: boolean | undefined, json?: JsonReply<unknown>): string {
   if (json) {
     const first = reasoning ? ' Think the task through in "reasoning" first.' : '';
@@ -39,29 +49,37 @@ function replyRule(reasoning: boolean | undefined, json?: JsonReply<unknown>): s
 export function buildPrompt<Input, Output>(
   signature: Signature<Input, Output>,
   input: Input,
-  prompts: Prompts,
+  { prompts, learned }: Pick<ChatCall, 'prompts' | 'learned'>,
   json?: JsonReply<Output>,
 ): ChatMessage[] {
   const { properties = {} } = z.toJSONSchema(signature.input, { unrepresentable: 'any' });
   const meanings = Object.entries(properties).flatMap(([name, field]) =>
     typeof field === 'object' && field.description ? [`- ${name}: ${field.description}`] : [],
   );
+  const [context, own] = splitContext(input, signature.context);
+  const { instructions, examples } = withLearned(
+    signature,
+    configuredWording(signature, prompts),
+    context,
+    learned,
+  );
   const system = [
-    prompts?.[signature.name]?.instructions ?? signature.instructions,
+    instructions,
     [DATA_RULE, ...meanings].join('\n'),
+    renderFields(context, Object.keys(properties)),
     replyRule(signature.reasoning, json),
-  ];
+  ].filter(Boolean);
   const ask = (fields: unknown): ChatMessage => ({
     role: 'user',
     content: renderFields(fields, Object.keys(properties)),
   });
   return [
     { role: 'system', content: system.join('\n\n') },
-    ...examplesOf(signature, prompts).flatMap(({ input, output }): ChatMessage[] => [
+    ...examples.flatMap(({ input, output }): ChatMessage[] => [
       ask(input),
       { role: 'assistant', content: json ? json.render(output) : String(output) },
     ]),
-    ask(input),
+    ask(own),
   ];
 }
 
@@ -70,7 +88,8 @@ export function promptTokens<Input, Output>(
   signature: Signature<Input, Output>,
   input: Input,
   prompts?: Prompts,
+  learned?: ChatCall['learned'],
 ): number {
   const json = signature.output instanceof z.ZodString ? undefined : jsonReply(signature);
-  return estimateMessageTokens(buildPrompt(signature, input, prompts, json));
+  return estimateMessageTokens(buildPrompt(signature, input, { prompts, learned }, json));
 }

@@ -9,6 +9,8 @@ export interface Signature<Input, Output> {
   input: z.ZodType<Input>;
   output: z.ZodType<Output>;
   examples: { input: Input; output: Output }[];
+  /** Input fields that describe the caller's surroundings. They are shown once, and no learned example holds them. */
+  context?: string[];
   /** Replaces the configured model, on the same server. */
   model?: string;
   /** Has the model reason before its output. The reasoning is never returned. */

@@ -7,6 +7,7 @@ import { z } from 'zod';
 import { createChatModel } from '../chat/openai.ts';
 import { estimateMessageTokens } from '../chat/tokens.ts';
 import { predict } from './predict.ts';
+import { Recorder, signatureFrom } from './predictions.ts';
 import { buildPrompt, promptTokens } from './prompt.ts';
 import { signature } from './signature.ts';
 import { withoutThinking, type Written } from './thinking.ts';
@@ -157,5 +158,60 @@ describe('write', () => {
       expect(await kept(withoutThinking(Readable.from(chunks)))).toBe(expected);
     });
     await fc.assert(property, { seed: 1 });
+  });
+});
+
+describe('what a release has learned', () => {
+  const example = (question: string, output: unknown, subject = null) => ({
+    subject,
+    change: { kind: 'example' as const, signature: 'route', example: { input: { question }, output } },
+  });
+  const rewritten = (from: string) => ({
+    subject: null,
+    change: { kind: 'instructions' as const, signature: 'route', from, to: 'Choose well.' },
+  });
+  const prompt = (...learned) => JSON.stringify(buildPrompt(route, question, { learned }));
+
+  it('replaces the instructions that it was learned for, and adds to the examples', () => {
+    expect(prompt(rewritten(route.instructions), example('Which buffer?', { collection: 'lab' }))).toMatch(
+      /Choose well\..*How do I deploy\?.*Which buffer\?.*Which assay\?/,
+    );
+  });
+
+  it("is passed over once the agent's instructions or fields have changed", () => {
+    expect(prompt(rewritten('Older words.'), example('Which buffer?', { shelf: 1 }))).toBe(prompt());
+  });
+
+  it("gives way to the caller's own", () => {
+    const own = example('Which pipette?', { collection: 'lab' }, 'ann');
+    expect(prompt(example('Which buffer?', { collection: 'lab' }), own)).toBe(prompt(own));
+  });
+
+  it('is tested on the very prompt that a recorded call had', async () => {
+    const sorter = signature({
+      ...route,
+      input: z.object({ shelves: z.array(z.string()), question: z.string().describe('As asked.') }),
+      output: z.object({ shelf: z.enum(['a', 'b']), note: z.string().max(9).optional() }),
+      examples: [],
+      context: ['shelves'],
+      reasoning: true,
+    });
+    const { chat, call, requests } = await replying('{"shelf":"a"}', '{"shelf":"b"}');
+    const recorder = new Recorder();
+    const input = { shelves: ['a: Assays'], ...question };
+    await predict(chat, sorter, input, { ...call, recorder, prompts: { route: { instructions: 'Sort.' } } });
+    const [recorded] = JSON.parse(JSON.stringify(recorder.take()));
+    expect([recorded.input, recorded.output]).toEqual([question, { shelf: 'a' }]);
+    await predict(chat, signatureFrom(recorded.signature), input, call);
+    expect(requests[1].body).toEqual(requests[0].body);
+  });
+
+  it('is not recorded again through a reply that repeats its words', async () => {
+    const { chat, call } = await replying('{"collection":"assay"}', '{"collection":"quokka"}');
+    const recorder = new Recorder();
+    const learned = [example('Which quokka assay?', { collection: 'lab' })];
+    for (let asked = 0; asked < 2; asked++)
+      await predict(chat, route, question, { ...call, recorder, learned });
+    expect(recorder.take().map(({ output }) => output)).toEqual([{ collection: 'assay' }]);
   });
 });

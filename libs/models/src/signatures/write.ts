@@ -10,10 +10,16 @@ export async function* write<Input>(
   input: Input,
   call: ChatCall,
 ): AsyncIterable<Written> {
-  yield* withoutThinking(
-    chat.stream(buildPrompt(signature, input, call.prompts), call, {
+  const pieces = withoutThinking(
+    chat.stream(buildPrompt(signature, input, call), call, {
       model: signature.model,
       prompt: signature.name,
     }),
   );
+  let text = '';
+  for await (const piece of pieces) {
+    text = 'text' in piece ? text + piece.text : '';
+    yield piece;
+  }
+  call.recorder?.add(signature, input, text.trim(), call);
 }

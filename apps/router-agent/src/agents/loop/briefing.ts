@@ -77,7 +77,7 @@ export function prepare<Output>(
   // However long the instructions are, a model that is shown nothing can do nothing.
   const room = Math.max(
     chat.maxInputTokens / 4,
-    chat.maxInputTokens - promptTokens(signature, {}, call.prompts) - TOKENS_OF_TAGS,
+    chat.maxInputTokens - promptTokens(signature, {}, call.prompts, call.learned) - TOKENS_OF_TAGS,
   );
   const own = clipFields(given, turns.length + steps.length + passages.length > 0 ? room * 0.6 : room);
   let left = room - estimateChatTokens(Object.values(own).flat().join('\n'));
@@ -95,7 +95,7 @@ export function prepare<Output>(
   );
   const input = { conversation, passages: spend(numbered, 0.95, 2), steps_taken, ...own };
   return {
-    tokens: promptTokens(signature, input, call.prompts),
+    tokens: promptTokens(signature, input, call.prompts, call.learned),
     isCut: own !== given,
     ask: () => predict(chat, signature, input, call),
   };
