@@ -1,14 +1,16 @@
 import { type routerMessages, type Run } from '@shirabe/contracts';
-import { findCollections, inTurn } from '@shirabe/database';
+import { findCollections, inTurn, liveRelease } from '@shirabe/database';
 import type { Api, Call } from '@shirabe/messaging';
 import { z } from 'zod';
 import { explainHandlers } from './explain/handlers.ts';
 import { monitoringHandlers } from './monitoring/handlers.ts';
+import { rehearse } from './explain/rehearsal.ts';
 import { quizHandlers } from './quiz/handlers.ts';
 import type { Router } from './router.ts';
 import { abstentionHandlers } from './runs/abstentions.ts';
 import { findGraph } from './runs/graphs.ts';
 import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
+import { tuningUnder } from './runs/release.ts';
 import type { Runner } from './runs/runner.ts';
 import { resumeRun } from './runs/resume.ts';
 import { sourcesOf } from './runs/sources.ts';
@@ -20,7 +22,6 @@ import { searchCollections } from './services/search.ts';
 
 export function routerHandlers(router: Router, runner: Runner): Api<typeof routerMessages> {
   const { db, clients, settings, changes } = router;
-  const { tuning } = settings;
 
   async function start(run_id: string, asked: Pick<Brief, 'request' | 'agent'>, call: Call): Promise<Run> {
     const brief = await admit(router, run_id, asked, call);
@@ -38,8 +39,12 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
 
     async search({ query, k, filter, collections: names }, call) {
       const collections = await findCollections(db, call.caller, names);
-      return searchCollections({ clients, collections, call, tuning, filter }, query, k);
+      const release = await liveRelease(db);
+      const tuning = await tuningUnder(db, { tuning: settings.tuning, release }, call.caller);
+      return searchCollections({ clients, collections, call, tuning, release, filter }, query, k);
     },
+
+    rehearse: (request, call) => rehearse(router, request, call),
 
     startRun: ({ run_id, request }, call) => start(run_id, { request }, call),
 

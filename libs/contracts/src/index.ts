@@ -20,6 +20,7 @@ export * from './api/threads.ts';
 export * from './caller.ts';
 export * from './client-settings.ts';
 export * from './embedding-settings.ts';
+export * from './learned-tuning.ts';
 export * from './learning-settings.ts';
 export * from './limits.ts';
 export * from './messages/evaluator.ts';

@@ -1,17 +1,28 @@
 import { z } from 'zod';
 
 export const LearningSettings = z.strictObject({
-  /** Lets a release go live as soon as it passes the gate. */
-  activate: z.boolean().default(false),
-  /** The most chat calls of one optimisation. */
-  model_calls: z.int().min(0).max(100_000).default(300),
-  /** The most of all the feedback that may come from one caller who is not an admin. */
-  caller_share: z.number().gt(0).max(1).default(0.25),
+  activate: z.boolean().default(false).describe('Lets a release go live as soon as it passes the gate.'),
+  model_calls: z.int().min(0).max(100_000).default(300).describe('The most chat calls of one optimisation.'),
+  caller_share: z
+    .number()
+    .gt(0)
+    .max(1)
+    .default(0.25)
+    .describe(
+      'The most of the ratings learned from that may come from one caller who is not an admin. Ten always count.',
+    ),
   schedule: z
     .strictObject({
-      /** Null turns the schedule off. */
-      every_hours: z.number().positive().max(8760).nullable().default(24),
-      new_feedback: z.int().min(1).default(100),
+      every_hours: z
+        .number()
+        .positive()
+        .max(8760)
+        .nullable()
+        .default(24)
+        .describe(
+          'How long new ratings wait for the optimiser to start by itself. Null turns the schedule off.',
+        ),
+      new_feedback: z.int().min(1).default(100).describe('How many new ratings it waits for.'),
     })
     .prefault({}),
 });

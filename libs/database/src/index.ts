@@ -13,6 +13,7 @@ export * from './migrate.ts';
 export * from './open.ts';
 export * from './pages.ts';
 export * from './postgres.ts';
+export * from './releases.ts';
 export * from './sqlite.ts';
 export * from './tables.ts';
 export * from './tallies.ts';

@@ -9,6 +9,7 @@ import * as threadsAndActions from './migrations/005-threads-and-actions.ts';
 import * as quizResults from './migrations/006-quiz-results.ts';
 import * as feedback from './migrations/007-feedback.ts';
 import * as rollingUpgrades from './migrations/008-rolling-upgrades.ts';
+import * as releases from './migrations/009-releases.ts';
 import { describePostgres, isPostgres } from './postgres.ts';
 import type { Database } from './tables.ts';
 import { inTurn } from './transactions.ts';
@@ -23,6 +24,7 @@ const migrations: Record<string, Migration> = {
   '006-quiz-results': quizResults,
   '007-feedback': feedback,
   '008-rolling-upgrades': rollingUpgrades,
+  '009-releases': releases,
 };
 
 function tooNew(cause?: unknown): ShirabeError {

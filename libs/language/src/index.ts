@@ -10,3 +10,4 @@ export * from './plain-text.ts';
 export { cellsOf, cellSpans } from './tables.ts';
 export * from './sentences.ts';
 export * from './titles.ts';
+export * from './wordings.ts';

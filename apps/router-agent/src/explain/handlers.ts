@@ -7,9 +7,10 @@ import {
   type ExplainRequest,
   type Explanation,
 } from '@shirabe/contracts';
-import { findCollections, type CollectionRow } from '@shirabe/database';
+import { findCollections, liveRelease, type CollectionRow } from '@shirabe/database';
 import type { Api, Call } from '@shirabe/messaging';
 import type { Router } from '../router.ts';
+import { tuningUnder } from '../runs/release.ts';
 import { lostInAnswering, ranksIn } from './answering.ts';
 import { lostInParsing, notIngested, notPermitted, type Finding } from './ingestion.ts';
 import { blameLanguage } from './language.ts';
@@ -68,13 +69,15 @@ async function explain(router: Router, request: ExplainRequest, call: Call): Pro
   }
   if (!standing.indexed?.passage_ids.length) return untried(lostInParsing(standing), document);
 
-  const trial = await tryQuestion(router, request, asker);
+  const release = await liveRelease(router.db);
+  const tuning = await tuningUnder(router.db, { tuning: router.settings.tuning, release }, asker.caller);
+  const trial = await tryQuestion(router, request, asker, release);
   const target = {
     collection: holder.name,
     passages: new Set(standing.indexed.passage_ids),
     passesFilter: standing.indexed.passes_filter,
   };
-  const finding = lostInAnswering(trial, target, request, router.settings.tuning);
+  const finding = lostInAnswering(trial, target, request, tuning);
   const canCross = async () => {
     const shares = await rag.languages({ query: question, collections: [holder.name] }, asker);
     return shares.every(({ beyond_reach }) => beyond_reach === 0);

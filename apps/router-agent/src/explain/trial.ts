@@ -40,7 +40,12 @@ function watched(clients: RagClients, searches: Search[]): RagClients {
 }
 
 /** Runs the real answer graph, and stores nothing: no thread, run or checkpoint. */
-export async function tryQuestion(router: Router, asked: ExplainRequest, call: Call): Promise<Trial> {
+export async function tryQuestion(
+  router: Router,
+  asked: Pick<ExplainRequest, 'question' | 'collections' | 'filter' | 'history'>,
+  call: Call,
+  release: string | undefined,
+): Promise<Trial> {
   const { question, collections, filter, history = [] } = asked;
   const trial: Trial = {
     searches: [],
@@ -56,7 +61,7 @@ export async function tryQuestion(router: Router, asked: ExplainRequest, call: C
   };
   const context = await nodeContext(
     { ...router, clients: watched(router.clients, trial.searches) },
-    { request: { question, collections, filter }, tuning: router.settings.tuning },
+    { request: { question, collections, filter }, tuning: router.settings.tuning, release },
     givenHistory(history),
     call,
     trial.transcript,

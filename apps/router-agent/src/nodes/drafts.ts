@@ -27,7 +27,10 @@ export async function checkDraft(
   });
   return draft.map((sentence) => {
     const verdict = reply?.verdicts[unchecked.indexOf(sentence)];
-    return reply && verdict ? { ...sentence, verdict: { ...verdict, relevant: reply.relevant } } : sentence;
+    if (!reply || !verdict) return sentence;
+    // The grader goes by shared words, and feedback may have tied the question to a document that has none.
+    const relevant = reply.relevant || verdict.support.some(({ source }) => passages[source]?.vouched);
+    return { ...sentence, verdict: { ...verdict, relevant } };
   });
 }
 

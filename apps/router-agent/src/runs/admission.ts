@@ -1,5 +1,5 @@
 import { parseOrRefuse, ROUTER_ADDRESS, ShirabeError, type ConfigFile } from '@shirabe/contracts';
-import { findCollections, type Database } from '@shirabe/database';
+import { findCollections, liveRelease, type Database } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import type { AgentGraph } from '../graphs/graph.ts';
 import type { Router } from '../router.ts';
@@ -46,5 +46,6 @@ export async function admit(
 ): Promise<Brief> {
   await findCollections(db, caller, asked.request.collections);
   await refuseIfBehind(db, runId, settings.overload.waiting_runs);
-  return { ...asked, caller, trace, deadline: deadlineFrom(settings), tuning: settings.tuning };
+  const release = await liveRelease(db);
+  return { ...asked, caller, trace, deadline: deadlineFrom(settings), tuning: settings.tuning, release };
 }

@@ -1,4 +1,4 @@
-import type { Pending, Run, RunEvent } from '@shirabe/contracts';
+import { DEFAULTS, type Pending, type Run, type RunEvent } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import type { Router } from '../router.ts';
@@ -16,7 +16,7 @@ function withheldPending(pending: Pending): Pending {
 }
 
 async function toRun(db: Database, run: StoredRun, isLost: boolean): Promise<Run> {
-  const { answer, citations, route, queries, grade, usage, degraded, error, output } = isLost
+  const { answer, citations, route, queries, grade, usage, models, degraded, error, output } = isLost
     ? await withheld(db, run)
     : run.outcome;
   const { id: run_id, thread_id, trace_id, agent, created_at, status, pending } = run;
@@ -36,6 +36,8 @@ async function toRun(db: Database, run: StoredRun, isLost: boolean): Promise<Run
     grade,
     output,
     usage,
+    release_id: run.brief.release ?? DEFAULTS,
+    models,
     degraded,
     pending: pending && isLost ? withheldPending(pending) : pending,
     error,

@@ -36,7 +36,10 @@ export interface Brief {
   caller: Caller;
   deadline: number;
   trace: TraceContext;
+  /** The config file's, before the release's changes. */
   tuning: Tuning;
+  /** Absent for the defaults. */
+  release?: string;
   forkedFrom?: { thread_id: string; run_id: string; checkpoint_id: string };
   /** The action whose decision last let it go on, and when. */
   resumed?: { id: string; at: string };

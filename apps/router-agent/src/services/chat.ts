@@ -55,6 +55,7 @@ export class Chat {
   ): Promise<Result | undefined> {
     if (!this.#model) return undefined;
     const started = Date.now();
+    this.transcript.used({ role: 'chat', name: this.#model.name });
     try {
       return await use({ chat: this.#model, call: this.#call });
     } catch (error) {

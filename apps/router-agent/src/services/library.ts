@@ -12,6 +12,7 @@ import {
   type ragMessages,
   type Source,
   type Tuning,
+  type UsedModel,
 } from '@shirabe/contracts';
 import type { CollectionRow } from '@shirabe/database';
 import type { Api, Call } from '@shirabe/messaging';
@@ -25,6 +26,8 @@ export interface ReadPassage extends Passage {
   source: Source;
   /** Its title and headings. */
   context: string;
+  /** Feedback said that its document answers the question. */
+  vouched?: boolean;
 }
 
 export interface Ranked {
@@ -40,6 +43,8 @@ export interface LibraryOptions {
   collections: CollectionRow[];
   call: Call;
   tuning: Tuning;
+  release?: string;
+  used?: (model: UsedModel) => void;
   filter?: Filter;
   degrade: (...degraded: Degradation[]) => void;
 }
@@ -58,9 +63,9 @@ export class Library {
 
   /** A cheap look at each collection that has documents for the caller. */
   async probe(query: string): Promise<(Probe & { about: string })[]> {
-    const { collections, filter, tuning } = this.options;
+    const { collections, filter } = this.options;
     const probes = await this.#askEach(collections, (rag, rows, call) =>
-      rag.probe({ query, filter, tuning, collections: rows.map(({ name }) => name) }, call),
+      rag.probe({ query, filter, ...this.#learned(), collections: rows.map(({ name }) => name) }, call),
     );
     const about = new Map(collections.map(({ name, description }) => [name, description]));
     return probes
@@ -69,17 +74,18 @@ export class Library {
   }
 
   async search(names: string[], request: { query: string; added?: string; k: number }): Promise<Ranked[]> {
-    const { collections, filter, tuning, degrade } = this.options;
+    const { collections, filter, degrade, used } = this.options;
     const searches = names.map((name) =>
       this.#askEach(
         collections.filter((row) => row.name === name),
         async (rag, _, call, service) => {
-          const { matches, weights, degraded } = await rag.search(
-            { ...request, collection: name, filter, tuning },
+          const { matches, weights, degraded, model } = await rag.search(
+            { ...request, collection: name, filter, ...this.#learned() },
             call,
           );
           degrade(...degraded);
-          for (const { passage } of matches) this.#keep(service, passage);
+          if (model) used?.({ role: 'embedding', name: model });
+          for (const { passage, vouched } of matches) this.#keep(service, passage, vouched);
           return [{ collection: name, service, matches, weights }];
         },
       ),
@@ -136,10 +142,17 @@ export class Library {
     );
   }
 
-  #keep(service: string, passage: Passage): void {
+  /** A search reads no prompt, and learned examples can be long. */
+  #learned(): Pick<LibraryOptions, 'tuning' | 'release'> {
+    const { tuning, release } = this.options;
+    return { tuning: { ...tuning, prompts: {} }, release };
+  }
+
+  #keep(service: string, passage: Passage, isVouched = false): void {
     const { id, title, location, document_key, version } = passage;
     const context = headingTrail(title, location).join(' > ');
-    this.#read.set(id, { ...passage, context, source: { service, document_key, version } });
+    const vouched = isVouched || this.#read.get(id)?.vouched;
+    this.#read.set(id, { ...passage, context, vouched, source: { service, document_key, version } });
   }
 
   async #askEach<Item extends { service: string }, Reply>(

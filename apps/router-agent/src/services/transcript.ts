@@ -10,6 +10,7 @@ import {
   type Source,
   type StepEvent,
   type TextEvent,
+  type UsedModel,
 } from '@shirabe/contracts';
 import { excerptOf } from '@shirabe/documents';
 import { fold, withMarkers } from '@shirabe/language';
@@ -24,6 +25,7 @@ export interface Outcome extends Pick<
   | 'queries'
   | 'grade'
   | 'usage'
+  | 'models'
   | 'degraded'
   | 'error'
   | 'output'
@@ -45,6 +47,7 @@ export function blankOutcome(): Outcome {
     queries: [],
     grade: null,
     usage: noUsage(),
+    models: [],
     degraded: [],
     error: null,
     output: null,
@@ -105,6 +108,11 @@ export class Transcript {
   /** The sources noted since the last event, for whoever stores something derived from them before the next. */
   takeSources(): Basis[] {
     return this.#unsaved.splice(0);
+  }
+
+  used(model: UsedModel): void {
+    const { models } = this.outcome;
+    if (!models.some(({ role, name }) => role === model.role && name === model.name)) models.push(model);
   }
 
   degrade(...more: Degradation[]): void {

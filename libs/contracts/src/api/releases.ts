@@ -14,7 +14,7 @@ export const Change = z
       collection: z.string(),
       question: z.string().describe('Questions worded like this one lead to the document.'),
       document_id: z.string(),
-      weight: z.number().describe('How strongly. Below zero, they lead away from it.'),
+      weight: share.describe('How far the ratings of that question agree on the document.'),
     }),
     z.object({ kind: z.literal('vector_weight'), collection: z.string(), from: share, to: share }),
     z.object({ kind: z.literal('answer_at'), collection: z.string(), from: share, to: share }),
@@ -73,7 +73,9 @@ export const Evidence = z
     gains: z
       .array(Comparison)
       .describe("Each passes if its interval clears zero, and only then are that learner's changes kept."),
-    guards: z.array(Comparison).describe('Each passes unless it fell. They are run only after a gain.'),
+    guards: z
+      .array(Comparison)
+      .describe('Each passes unless it fell, surely or by over 0.02. They are run only after a gain.'),
     model_calls: z.int(),
   })
   .meta({ id: 'Evidence' });

@@ -4,6 +4,7 @@ import { Problem } from '../problem.ts';
 import { Location } from './documents.ts';
 import { Degradation, label, Question } from './fields.ts';
 import { Grade } from './grades.ts';
+import { DEFAULTS } from './releases.ts';
 import { CollectionChoice, Filter } from './search.ts';
 
 export const Turn = z.object({ role: z.enum(['user', 'assistant']), content: z.string() });
@@ -105,6 +106,9 @@ export const ResumeRequest = AskRequest.pick({ stream: true, background: true })
   .meta({ id: 'ResumeRequest' });
 export type ResumeRequest = z.infer<typeof ResumeRequest>;
 
+export const UsedModel = z.object({ role: z.enum(['chat', 'embedding']), name: z.string() });
+export type UsedModel = z.infer<typeof UsedModel>;
+
 export const Run = z
   .object({
     run_id: z.string(),
@@ -121,6 +125,8 @@ export const Run = z
     grade: Grade.nullable(),
     output: z.unknown().describe("An agent's result, or null."),
     usage: Usage,
+    release_id: z.string().default(DEFAULTS).describe('The release that was live when it started.'),
+    models: z.array(UsedModel).default([]),
     degraded: z.array(Degradation),
     pending: Pending.nullable(),
     error: Problem.nullable(),

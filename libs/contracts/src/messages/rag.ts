@@ -29,6 +29,8 @@ export const Match = z.object({
   alone: z.number().optional(),
   /** The query's keywords that the passage holds. */
   matched: z.array(z.string()),
+  /** Feedback said that its document answers this very question. */
+  vouched: z.boolean().optional(),
   /** What `evidence` was computed from. */
   signals: z.object({ coverage: z.number(), similarity: z.number().nullable() }),
 });
@@ -60,7 +62,13 @@ const inCollection = z.object({ collection: z.string() });
 const inDocument = inCollection.extend({ id: z.string() });
 const inSource = inCollection.extend({ name: z.string() });
 const inJob = inCollection.extend({ job_id: z.string() });
-const lookup = z.object({ query: z.string(), filter: Filter.optional(), tuning: Tuning });
+const lookup = z.object({
+  query: z.string(),
+  filter: Filter.optional(),
+  tuning: Tuning,
+  /** The release whose wordings apply. */
+  release: z.string().optional(),
+});
 
 /** What every RAG service answers, at its own address. */
 export const ragMessages = {
@@ -96,11 +104,22 @@ export const ragMessages = {
       /** Words that help to find passages but do not count as evidence. */
       added: z.string().optional(),
       explain: z.boolean().optional(),
+      with_embedding: z.boolean().optional(),
     }),
     z.object({
       matches: z.array(Match),
       weights: KeywordWeights,
       degraded: z.array(Degradation),
+      /** The name of the model that embedded the query. */
+      model: z.string().optional(),
+      /** With `with_embedding`, if the model reads the query's language. */
+      embedding: z
+        .object({
+          model: z.string(),
+          vector: z.array(z.number()),
+          similarity: z.object({ offset: z.number(), scale: z.number() }),
+        })
+        .optional(),
       /** With `explain`: the candidates after each stage. `reranked` is there only if a reranker was asked. */
       stages: z
         .object({

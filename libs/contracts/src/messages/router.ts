@@ -11,6 +11,7 @@ import { healthMessages } from './health.ts';
 import { message, Nothing } from './message.ts';
 import { quizMessages } from './quiz.ts';
 import { Source } from './rag.ts';
+import { Rehearsal, RehearsalRequest } from './releases.ts';
 
 const ofRun = z.object({ run_id: z.string() });
 
@@ -54,6 +55,7 @@ export const routerMessages = {
   ),
   statistics: message(StatisticsQuery, Statistics),
   ...healthMessages,
+  rehearse: message(RehearsalRequest, Rehearsal, { repeatable: false }),
   ...threadMessages,
   ...explainMessages,
   ...quizMessages,

@@ -5,7 +5,7 @@ import { awaitModel, type Embedder, type EmbedderState } from '@shirabe/models';
 import { embeddingsOperation, observe } from '@shirabe/telemetry';
 import { chooseVectors, LOAD_WAIT_MS, modelState } from '../indexes/choice.ts';
 import type { Rag } from '../rag.ts';
-import type { QueryVector } from './search.ts';
+import type { Found, QueryVector, Search } from './search.ts';
 
 export interface Embedded {
   embedded?: QueryVector;
@@ -46,6 +46,7 @@ export async function embedQuery(rag: Rag, collection: CollectionRow, query: str
       embedded: {
         vector: await observe(embeddingsOperation(name), () => chosen.embedder.embedQuery(query)),
         index: chosen.index,
+        name,
         languages,
         similarity,
       },
@@ -58,4 +59,15 @@ export async function embedQuery(rag: Rag, collection: CollectionRow, query: str
   } catch (error) {
     return { degraded: aboutModel('unavailable', `${BY_KEYWORD} ${messageOf(error)}`) };
   }
+}
+
+/** What a search's reply says of its query's embedding. */
+export function aboutEmbedding(
+  embedded: QueryVector | undefined,
+  { query, with_embedding }: Pick<Search, 'query' | 'with_embedding'>,
+): Pick<Found, 'model' | 'embedding'> {
+  if (!embedded?.index) return {};
+  const { name, index, vector, similarity, languages } = embedded;
+  if (!with_embedding || !languages.includes(languageOf(query))) return { model: name };
+  return { model: name, embedding: { model: index.made_by, vector: [...vector], similarity } };
 }

@@ -18,6 +18,7 @@ import { nearestInScope } from '../indexes/in-scope.ts';
 import type { IndexKind, IndexRecord } from '../indexes/records.ts';
 import { IN_DATABASE, openKeywordIndex, type VectorStores } from '../indexes/stores.ts';
 import { cosine, toVector } from '../indexes/vector-store.ts';
+import { routingEvidence } from '../learned/promotion.ts';
 import { evidenceAlone, weighEvidence, type Read } from './evidence.ts';
 import { fuse } from './fusion.ts';
 import { overlapWith } from './overlap.ts';
@@ -27,6 +28,7 @@ import { weighQuery } from './weights.ts';
 
 export interface QueryVector extends Pick<EmbeddingModel, 'languages' | 'similarity'> {
   vector: Float32Array;
+  name?: string;
   /** The index that its model made, if there is one yet. */
   index?: IndexRecord;
 }
@@ -42,12 +44,14 @@ export interface Lookup {
   query: string;
   embedded?: QueryVector;
   tuning: Tuning;
+  release?: string;
 }
 
 export interface Search extends Lookup {
   k: number;
   added?: string;
   explain?: boolean;
+  with_embedding?: boolean;
 }
 
 export type Found = z.infer<typeof ragMessages.search.reply>;
@@ -186,7 +190,7 @@ export async function probe(
   return {
     collection: lookup.collection,
     has_documents: best !== undefined || (await hasPassages(db, lookup.scope)),
-    evidence: best?.evidence ?? 0,
+    evidence: await routingEvidence(db, lookup, weights, best?.evidence ?? 0),
     matched: best?.overlap.matched ?? [],
   };
 }

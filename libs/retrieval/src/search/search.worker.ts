@@ -2,6 +2,7 @@ import { ShirabeError, toProblem, type Problem } from '@shirabe/contracts';
 import { inSnapshot, openDatabase, type Database, type DatabaseAddress } from '@shirabe/database';
 import { Piscina } from 'piscina';
 import { openVectorStores, type VectorSettings } from '../indexes/stores.ts';
+import { searchLearned } from '../learned/promotion.ts';
 import * as searches from './search.ts';
 import * as spelling from './spelling.ts';
 
@@ -29,7 +30,7 @@ function task<Request, Reply>(read: (snapshot: Database, request: Request) => Pr
 }
 
 export const search = task((snapshot, request: searches.Search) =>
-  searches.search(snapshot, stores, request),
+  searchLearned(snapshot, request, (wider) => searches.search(snapshot, stores, wider)),
 );
 export const probe = task((snapshot, request: searches.Lookup) => searches.probe(snapshot, request, stores));
 export const spell = task(spelling.spell);

@@ -5,7 +5,7 @@ import { languageOf, questionKeywords, terms } from '@shirabe/language';
 import { observe, retrievalOperation, retrievalReport } from '@shirabe/telemetry';
 import { Piscina } from 'piscina';
 import type { Rag } from '../rag.ts';
-import { embedQuery } from './query-vector.ts';
+import { aboutEmbedding, embedQuery } from './query-vector.ts';
 import { similarityTo, type Found, type Lookup, type Search } from './search.ts';
 import type * as worker from './search.worker.ts';
 
@@ -48,7 +48,7 @@ export class Searcher {
   async #search(collection: CollectionRow, request: Omit<Search, 'embedded'>): Promise<Found> {
     const { embedded, degraded } = await embedQuery(this.#rag, collection, request.query);
     const found = await this.#run('search', { ...request, embedded });
-    return { ...found, degraded: [...degraded, ...found.degraded] };
+    return { ...found, ...aboutEmbedding(embedded, request), degraded: [...degraded, ...found.degraded] };
   }
 
   async probe(collection: CollectionRow, lookup: Omit<Lookup, 'embedded'>): Promise<Probe> {
