@@ -17,6 +17,7 @@ import { keys } from './commands/keys.ts';
 import { mcp } from './commands/mcp.ts';
 import { quiz } from './commands/quiz.ts';
 import { reindex } from './commands/reindex.ts';
+import { optimize, releases } from './commands/releases.ts';
 import { resume } from './commands/resume.ts';
 import { run } from './commands/run.ts';
 import { search } from './commands/search.ts';
@@ -45,6 +46,8 @@ for (const register of [
   threads,
   feedback,
   gaps,
+  optimize,
+  releases,
   up,
   serve,
   mcp,

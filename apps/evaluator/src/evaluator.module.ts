@@ -12,16 +12,18 @@ import { observe } from '@shirabe/telemetry';
 import { startFeedback, type FeedbackDesk, type FeedbackOptions } from './feedback/feedback.ts';
 import { evaluatorHealth } from './health.ts';
 import { createGrader, type Grader, type LocalModels } from './grading/grader.ts';
+import { noLearning, startLearning, type Learning } from './learning/learning.ts';
 
 export interface EvaluatorOptions extends LocalModels {
-  settings: Pick<ConfigFile, 'tuning' | 'gaps'>;
+  settings: ConfigFile;
   chat: ChatModel | undefined;
-  /** Without it, feedback is refused. */
+  /** Without it, feedback and releases are refused. */
   feedback?: FeedbackOptions;
 }
 
 const GRADER = Symbol('Grader');
 const FEEDBACK = Symbol('Feedback');
+const LEARNING = Symbol('Learning');
 
 function observedCheck(grader: Grader, request: CheckRequest, signal: AbortSignal): Promise<CheckReply> {
   const { claims, question } = request;
@@ -43,6 +45,7 @@ function observedCheck(grader: Grader, request: CheckRequest, signal: AbortSigna
 export class EvaluatorModule implements OnApplicationShutdown {
   @Inject(GRADER) private readonly grader!: Grader;
   @Inject(FEEDBACK) private readonly feedback!: FeedbackDesk;
+  @Inject(LEARNING) private readonly learning!: Learning;
 
   static register({ settings, chat, feedback, ...models }: EvaluatorOptions): DynamicModule {
     return {
@@ -51,11 +54,16 @@ export class EvaluatorModule implements OnApplicationShutdown {
         { provide: GRADER, useFactory: () => createGrader(chat, models) },
         { provide: FEEDBACK, useFactory: () => startFeedback(settings, feedback) },
         {
+          provide: LEARNING,
+          useFactory: () => (feedback ? startLearning(settings, chat, feedback) : noLearning),
+        },
+        {
           provide: Endpoint,
-          inject: [GRADER, FEEDBACK],
-          useFactory: (grader: Grader, { handlers }: FeedbackDesk) =>
+          inject: [GRADER, FEEDBACK, LEARNING],
+          useFactory: (grader: Grader, { handlers }: FeedbackDesk, learning: Learning) =>
             new Endpoint(EVALUATOR_ADDRESS, evaluatorMessages, {
               ...handlers,
+              ...learning.handlers,
               health: evaluatorHealth(chat, models, feedback?.db),
               check: (request, { signal }) => observedCheck(grader, request, signal),
               grade: (request, { signal }) => grader.grade(request, settings.tuning, signal),
@@ -66,6 +74,6 @@ export class EvaluatorModule implements OnApplicationShutdown {
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await Promise.all([this.grader.close(), this.feedback.close()]);
+    await Promise.all([this.grader.close(), this.feedback.close(), this.learning.close()]);
   }
 }

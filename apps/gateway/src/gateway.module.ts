@@ -17,6 +17,7 @@ import { OpenAiController } from './openai/openai.controller.ts';
 import { QuestionsController } from './questions/questions.controller.ts';
 import { QuizResultsController } from './quiz/quiz-results.controller.ts';
 import { SharedQuizController } from './quiz/shared-quiz.controller.ts';
+import { ReleasesController } from './releases/releases.controller.ts';
 import { RunsController } from './runs/runs.controller.ts';
 import { RunsService } from './runs/runs.service.ts';
 import { Services } from './services.ts';
@@ -37,6 +38,7 @@ import { ThreadsController } from './threads/threads.controller.ts';
     ExplainController,
     FeedbackController,
     GapsController,
+    ReleasesController,
     KeysController,
     AuditController,
     MonitoringController,

@@ -10,7 +10,7 @@ import type { Router } from './router.ts';
 import { abstentionHandlers } from './runs/abstentions.ts';
 import { findGraph } from './runs/graphs.ts';
 import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
-import { tuningUnder } from './runs/release.ts';
+import { underRelease } from './runs/release.ts';
 import type { Runner } from './runs/runner.ts';
 import { resumeRun } from './runs/resume.ts';
 import { sourcesOf } from './runs/sources.ts';
@@ -40,7 +40,7 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
     async search({ query, k, filter, collections: names }, call) {
       const collections = await findCollections(db, call.caller, names);
       const release = await liveRelease(db);
-      const tuning = await tuningUnder(db, { tuning: settings.tuning, release }, call.caller);
+      const { tuning } = await underRelease(db, { tuning: settings.tuning, release }, call.caller);
       return searchCollections({ clients, collections, call, tuning, release, filter }, query, k);
     },
 

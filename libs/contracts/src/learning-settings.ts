@@ -11,19 +11,13 @@ export const LearningSettings = z.strictObject({
     .describe(
       'The most of the ratings learned from that may come from one caller who is not an admin. Ten always count.',
     ),
-  schedule: z
-    .strictObject({
-      every_hours: z
-        .number()
-        .positive()
-        .max(8760)
-        .nullable()
-        .default(24)
-        .describe(
-          'How long new ratings wait for the optimiser to start by itself. Null turns the schedule off.',
-        ),
-      new_feedback: z.int().min(1).default(100).describe('How many new ratings it waits for.'),
-    })
-    .prefault({}),
+  every_hours: z
+    .number()
+    .positive()
+    .max(8760)
+    .nullable()
+    .default(24)
+    .describe('How long new ratings wait for the optimiser to start by itself. Null turns the schedule off.'),
+  new_ratings: z.int().min(1).default(100).describe('How many new ratings the schedule waits for.'),
 });
 export type LearningSettings = z.infer<typeof LearningSettings>;

@@ -1,4 +1,10 @@
-import { DEFAULTS, type Caller, type Change, type KeywordWeights } from '@shirabe/contracts';
+import {
+  DEFAULTS,
+  type Caller,
+  type Change,
+  type KeywordWeights,
+  type ReleaseChange,
+} from '@shirabe/contracts';
 import { expressionBuilder, type Expression, type SqlBool } from 'kysely';
 import { collectionAdmits } from './catalogue.ts';
 import { documentAdmits } from './groups.ts';
@@ -53,15 +59,17 @@ export function changeApplies(caller: Caller): Expression<SqlBool> {
   ]);
 }
 
+type AppliedChange = Pick<ReleaseChange, 'change' | 'subject'>;
+
 /** A release's weights, thresholds and prompts, as far as they apply to a caller. */
-export async function tuningChanges(db: Database, release: string, caller: Caller): Promise<Change[]> {
+export async function changesFor(db: Database, release: string, caller: Caller): Promise<AppliedChange[]> {
   const rows = await db
     .selectFrom('release_changes')
-    .select('change')
+    .select(['change', 'subject'])
     .where('kind', 'in', ['vector_weight', 'answer_at', 'instructions', 'example'])
     .where('release_id', '=', release)
     .where(changeApplies(caller))
     .orderBy('position')
     .execute();
-  return rows.map(({ change }) => JSON.parse(change) as Change);
+  return rows.map(({ change, subject }) => ({ change: JSON.parse(change) as Change, subject }));
 }

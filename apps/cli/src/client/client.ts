@@ -33,13 +33,13 @@ export class Client {
     return reply.parse(JSON.parse(text));
   }
 
-  async all<Item>(item: z.ZodType<Item>, route: string): Promise<Item[]> {
+  async all<Item>(item: z.ZodType<Item>, route: string, query = ''): Promise<Item[]> {
     const items: Item[] = [];
     for (let cursor: string | null = ''; cursor !== null;) {
       const page: { items: Item[]; next_cursor: string | null } = await this.json(
         pageOf(item),
         'GET',
-        `${route}?limit=200&cursor=${cursor}`,
+        `${route}?limit=200&cursor=${cursor}${query}`,
       );
       items.push(...page.items);
       cursor = page.next_cursor;

@@ -10,8 +10,12 @@ const POLLED = 6;
 const OUTAGE_MS = 120_000;
 
 /** Waits until the jobs have ended, showing their progress and whatever holds them up. */
-export async function waitForJobs(client: Client, ids: string[]): Promise<Job[]> {
-  const bar = progressBar('Indexing', 'documents');
+export async function waitForJobs(
+  client: Client,
+  ids: string[],
+  [doing, units] = ['Indexing', 'documents'],
+): Promise<Job[]> {
+  const bar = progressBar(doing, units);
   const jobs = new Map<string, Job>();
   const unended = () => ids.filter((id) => ['queued', 'running', undefined].includes(jobs.get(id)?.status));
   let told: string | undefined;

@@ -37,18 +37,22 @@ function refuse(): never {
   );
 }
 
+export function reachOf({ db, transport }: FeedbackOptions): Reach {
+  return {
+    db,
+    router: connect(transport, ROUTER_ADDRESS, routerMessages),
+    rag: (service) => connect(transport, ragAddress(service), ragMessages),
+  };
+}
+
 export function startFeedback(settings: Pick<ConfigFile, 'gaps'>, options?: FeedbackOptions): FeedbackDesk {
   if (!options)
     return {
       handlers: { giveFeedback: refuse, listFeedback: refuse, gaps: refuse },
       close: () => Promise.resolve(),
     };
-  const { db, transport, log } = options;
-  const reach: Reach = {
-    db,
-    router: connect(transport, ROUTER_ADDRESS, routerMessages),
-    rag: (service) => connect(transport, ragAddress(service), ragMessages),
-  };
+  const { log } = options;
+  const reach = reachOf(options);
   const purger = new Repeater((signal) => purgeDeleted(reach, signal), PURGE_EVERY_MS, log);
   purger.start();
   return {

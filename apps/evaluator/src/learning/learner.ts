@@ -1,4 +1,5 @@
 import type { Caller, Change, Rating, RunStatus, Source } from '@shirabe/contracts';
+import type { StoredWording } from '@shirabe/database';
 import type { ChatModel } from '@shirabe/models';
 
 export interface RatedDocument extends Source {
@@ -37,7 +38,7 @@ export interface Learned {
   /** It applies to this caller alone, as text from their own threads must. */
   subject?: string;
   /** For a wording: its document, and its question's embedding. */
-  wording?: { document_key: number; model: string | null; vector: Float32Array | null };
+  wording?: StoredWording & { vector?: Float32Array };
 }
 
 export interface Budget {

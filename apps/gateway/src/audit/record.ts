@@ -28,7 +28,17 @@ const NOT_CHANGES = new Set([
 ]);
 
 /** Only these are taken from a request and its reply, so that no text or secret gets in by a new field. */
-const SENT = ['name', 'role', 'groups', 'writers', 'expires_at', 'forwards_users', 'deleted', 'decision'];
+const SENT = [
+  'name',
+  'role',
+  'groups',
+  'writers',
+  'expires_at',
+  'forwards_users',
+  'deleted',
+  'decision',
+  'activate',
+];
 const GIVEN = ['id', 'job_id', 'subject'];
 
 function fieldsOf(value: unknown, names: string[]): Record<string, unknown> {

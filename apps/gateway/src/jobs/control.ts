@@ -11,6 +11,10 @@ export async function controlJob(
   call: Call,
 ): Promise<Job> {
   const { kind, collection } = await findJob(services.db, call.caller, id);
+  if (kind === 'optimize' && action === 'cancelJob') {
+    await services.evaluator.cancelOptimization({ id }, call);
+    return getJob(services.db, call.caller, id);
+  }
   if (collection === null)
     throw new ShirabeError('conflict', `A job of the kind "${kind}" can't be cancelled or retried here.`);
   await services.inCollection(action, { collection, job_id: id }, call);

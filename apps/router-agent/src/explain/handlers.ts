@@ -10,7 +10,7 @@ import {
 import { findCollections, liveRelease, type CollectionRow } from '@shirabe/database';
 import type { Api, Call } from '@shirabe/messaging';
 import type { Router } from '../router.ts';
-import { tuningUnder } from '../runs/release.ts';
+import { underRelease } from '../runs/release.ts';
 import { lostInAnswering, ranksIn } from './answering.ts';
 import { lostInParsing, notIngested, notPermitted, type Finding } from './ingestion.ts';
 import { blameLanguage } from './language.ts';
@@ -70,7 +70,7 @@ async function explain(router: Router, request: ExplainRequest, call: Call): Pro
   if (!standing.indexed?.passage_ids.length) return untried(lostInParsing(standing), document);
 
   const release = await liveRelease(router.db);
-  const tuning = await tuningUnder(router.db, { tuning: router.settings.tuning, release }, asker.caller);
+  const { tuning } = await underRelease(router.db, { tuning: router.settings.tuning, release }, asker.caller);
   const trial = await tryQuestion(router, request, asker, release);
   const target = {
     collection: holder.name,

@@ -7,7 +7,7 @@ import { Chat } from '../services/chat.ts';
 import { Evaluator } from '../services/evaluator.ts';
 import { Library } from '../services/library.ts';
 import type { Transcript } from '../services/transcript.ts';
-import { tuningUnder } from './release.ts';
+import { underRelease } from './release.ts';
 import type { Brief } from './store.ts';
 
 /** What the nodes of a graph work with, under the permissions of the call's caller. */
@@ -21,9 +21,9 @@ export async function nodeContext(
 ): Promise<NodeContext> {
   const { db, clients, settings } = router;
   const { request, release } = brief;
-  const tuning = await tuningUnder(db, brief, call.caller);
+  const { tuning, learned } = await underRelease(db, brief, call.caller);
   const collections = await findCollections(db, call.caller, request.collections);
-  const chat = new Chat(router.chat, call, tuning, transcript);
+  const chat = new Chat(router.chat, call, tuning, transcript, learned);
   const degrade = transcript.degrade.bind(transcript);
   return {
     tuning,

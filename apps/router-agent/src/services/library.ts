@@ -63,9 +63,9 @@ export class Library {
 
   /** A cheap look at each collection that has documents for the caller. */
   async probe(query: string): Promise<(Probe & { about: string })[]> {
-    const { collections, filter } = this.options;
+    const { collections, filter, tuning, release } = this.options;
     const probes = await this.#askEach(collections, (rag, rows, call) =>
-      rag.probe({ query, filter, ...this.#learned(), collections: rows.map(({ name }) => name) }, call),
+      rag.probe({ query, filter, tuning, release, collections: rows.map(({ name }) => name) }, call),
     );
     const about = new Map(collections.map(({ name, description }) => [name, description]));
     return probes
@@ -74,13 +74,13 @@ export class Library {
   }
 
   async search(names: string[], request: { query: string; added?: string; k: number }): Promise<Ranked[]> {
-    const { collections, filter, degrade, used } = this.options;
+    const { collections, filter, tuning, release, degrade, used } = this.options;
     const searches = names.map((name) =>
       this.#askEach(
         collections.filter((row) => row.name === name),
         async (rag, _, call, service) => {
           const { matches, weights, degraded, model } = await rag.search(
-            { ...request, collection: name, filter, ...this.#learned() },
+            { ...request, collection: name, filter, tuning, release },
             call,
           );
           degrade(...degraded);
@@ -140,12 +140,6 @@ export class Library {
     return this.#askEach(this.options.collections, (rag, rows, call) =>
       rag.spell({ words, collections: rows.map(({ name }) => name) }, call),
     );
-  }
-
-  /** A search reads no prompt, and learned examples can be long. */
-  #learned(): Pick<LibraryOptions, 'tuning' | 'release'> {
-    const { tuning, release } = this.options;
-    return { tuning: { ...tuning, prompts: {} }, release };
   }
 
   #keep(service: string, passage: Passage, isVouched = false): void {

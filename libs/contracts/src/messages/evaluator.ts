@@ -6,6 +6,7 @@ import { feedbackMessages } from './feedback.ts';
 import { gapMessages } from './gaps.ts';
 import { healthMessages } from './health.ts';
 import { message } from './message.ts';
+import { releaseMessages } from './releases.ts';
 import { tunedMessage } from './tuned.ts';
 
 /** A text that an answer may rest on. `context` (a title and headings) helps to judge it but is never quoted. */
@@ -52,6 +53,7 @@ export const evaluatorMessages = {
     GradeReply,
   ),
   ...feedbackMessages,
+  ...releaseMessages,
   ...gapMessages,
   ...healthMessages,
 };

@@ -67,7 +67,6 @@ export async function up({ schema }: Kysely<unknown>): Promise<void> {
     schema
       .createTable('feedback_uses')
       .addColumn('run_id', 'text', (column) => primary(column).references('runs.id').onDelete('cascade'))
-      .addColumn('job_id', 'text', required)
       .addColumn('spent', 'integer', required),
   ];
   for (const statement of statements) await statement.execute();

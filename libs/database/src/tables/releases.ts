@@ -48,5 +48,5 @@ export interface ReleaseTables {
     created_at: string;
   };
   /** The ratings that an optimisation has seen. A `spent` one was held out, or is in a release, and can't be a test again. */
-  feedback_uses: { run_id: string; job_id: string; spent: 0 | 1 };
+  feedback_uses: { run_id: string; spent: 0 | 1 };
 }
