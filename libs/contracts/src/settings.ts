@@ -82,7 +82,9 @@ export const ConfigFile = z
     ...threadSettings,
     ...gapSettings,
     ...agentSettings,
-    learning: LearningSettings.prefault({}),
+    learning: LearningSettings.prefault({}).describe(
+      'How feedback becomes releases. See [learning](learning.md).',
+    ),
     tuning: Tuning.prefault({}).describe('Weights, thresholds and prompts.'),
   })
   .superRefine(checkAgentSettings);
