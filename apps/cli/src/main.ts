@@ -6,6 +6,7 @@ import { ask } from './commands/ask.ts';
 import { audit } from './commands/audit.ts';
 import { backup, restore } from './commands/backup.ts';
 import { collections, jobs, remove, sources } from './commands/catalogue.ts';
+import { consoleLink } from './commands/console.ts';
 import { demo } from './commands/demo.ts';
 import { doctor } from './commands/doctor.ts';
 import { evaluate } from './commands/eval.ts';
@@ -49,6 +50,7 @@ for (const register of [
   optimize,
   releases,
   up,
+  consoleLink,
   serve,
   mcp,
   collections,

@@ -7,12 +7,20 @@ import { createRoot } from 'react-dom/client';
 import { createHashRouter } from 'react-router';
 import { RouterProvider } from 'react-router/dom';
 import { queryClient } from './api/queries.ts';
-import { routes } from './routes.tsx';
+import { routesWith } from './routes.tsx';
+import { returnFromIssuer } from './session/sign-in.ts';
 
-createRoot(document.getElementById('root') ?? document.body).render(
-  <StrictMode>
-    <QueryClientProvider client={queryClient}>
-      <RouterProvider router={createHashRouter(routes)} />
-    </QueryClientProvider>
-  </StrictMode>,
+function render(signInFailure: Error | null): void {
+  createRoot(document.getElementById('root') ?? document.body).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        <RouterProvider router={createHashRouter(routesWith(signInFailure))} />
+      </QueryClientProvider>
+    </StrictMode>,
+  );
+}
+
+returnFromIssuer().then(
+  () => render(null),
+  (error: unknown) => render(error as Error),
 );

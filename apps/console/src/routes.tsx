@@ -1,24 +1,30 @@
 import type { RouteObject } from 'react-router';
 import { ThreadView } from './ask/ThreadView.tsx';
 import { Welcome } from './ask/Welcome.tsx';
-import { SignedIn } from './session/SignedIn.tsx';
+import { FailedLink, followLink, SignedIn } from './session/SignedIn.tsx';
 import { Crash, NotFound } from './shell/Faults.tsx';
 import { Shell } from './shell/Shell.tsx';
+import { Loading } from './ui/states.tsx';
 
 const views: RouteObject[] = [
   { index: true, Component: Welcome },
   { path: 'threads/:id', Component: ThreadView },
+  { path: 'runs/:id', lazy: { Component: async () => (await import('./inspect/RunPage.tsx')).RunPage } },
   { path: '*', Component: NotFound },
 ];
 
-export const routes: RouteObject[] = [
-  {
-    ErrorBoundary: Crash,
-    children: [
-      {
-        Component: SignedIn,
-        children: [{ Component: Shell, children: [{ ErrorBoundary: Crash, children: views }] }],
-      },
-    ],
-  },
-];
+export function routesWith(signInFailure: Error | null): RouteObject[] {
+  return [
+    {
+      ErrorBoundary: Crash,
+      HydrateFallback: Loading,
+      children: [
+        { path: 'sign-in/:code', loader: followLink, Component: FailedLink },
+        {
+          element: <SignedIn failure={signInFailure} />,
+          children: [{ Component: Shell, children: [{ ErrorBoundary: Crash, children: views }] }],
+        },
+      ],
+    },
+  ];
+}

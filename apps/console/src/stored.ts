@@ -2,6 +2,8 @@ import { useSyncExternalStore } from 'react';
 
 export interface Stored<Value> {
   get: () => Value;
+  /** Like `get`, with what another tab has written and not yet announced. */
+  read: () => Value;
   set: (value: Value) => void;
   subscribe: (listener: () => void) => () => void;
 }
@@ -10,20 +12,23 @@ export interface Stored<Value> {
 export function stored<Value>(name: string, initial: Value): Stored<Value> {
   const key = `shirabe.${name}`;
   const changes = new EventTarget();
-  const read = (): Value => {
-    const text = localStorage.getItem(key);
-    return text === null ? initial : (JSON.parse(text) as Value);
-  };
-  let value = read();
-  const refresh = (): void => {
-    value = read();
+  let text: string | null = null;
+  let value = initial;
+  const refresh = (): Value => {
+    const latest = localStorage.getItem(key);
+    if (latest === text) return value;
+    text = latest;
+    value = text === null ? initial : (JSON.parse(text) as Value);
     changes.dispatchEvent(new Event('change'));
+    return value;
   };
+  refresh();
   addEventListener('storage', (event) => {
     if (event.key === key || event.key === null) refresh();
   });
   return {
     get: () => value,
+    read: refresh,
     set(next) {
       if (next === initial) localStorage.removeItem(key);
       else localStorage.setItem(key, JSON.stringify(next));

@@ -4,6 +4,7 @@ import { AuditController } from './audit/audit.controller.ts';
 import { CollectionsController } from './collections/collections.controller.ts';
 import { CollectionsService } from './collections/collections.service.ts';
 import { SourcesController } from './collections/sources.controller.ts';
+import { SignInController, SignInLinksController } from './console/sign-in.controller.ts';
 import { DocumentsController } from './documents/documents.controller.ts';
 import { DocumentsService } from './documents/documents.service.ts';
 import { ExplainController } from './explain/explain.controller.ts';
@@ -40,6 +41,8 @@ import { ThreadsController } from './threads/threads.controller.ts';
     GapsController,
     ReleasesController,
     KeysController,
+    SignInController,
+    SignInLinksController,
     AuditController,
     MonitoringController,
     OpenAiController,

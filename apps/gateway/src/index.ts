@@ -1,1 +1,2 @@
 export * from './gateway.ts';
+export { createLink } from './console/links.ts';

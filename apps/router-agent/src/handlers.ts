@@ -9,6 +9,7 @@ import { quizHandlers } from './quiz/handlers.ts';
 import type { Router } from './router.ts';
 import { abstentionHandlers } from './runs/abstentions.ts';
 import { findGraph } from './runs/graphs.ts';
+import { inspectRun } from './runs/inspection.ts';
 import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
 import { underRelease } from './runs/release.ts';
 import type { Runner } from './runs/runner.ts';
@@ -70,6 +71,7 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
       ),
 
     getRun: async ({ run_id }, call) => presentRun(router, await loadRun(db, run_id, call.caller), call),
+    inspectRun: ({ run_id }, call) => inspectRun(router, run_id, call),
     awaitRun: async ({ run_id }, call) => presentRun(router, await waitForRun(router, run_id, call), call),
     runEvents: ({ run_id, after }, call) => readEvents(router, run_id, after, call),
 

@@ -1,6 +1,25 @@
 import { z } from 'zod';
 import { Groups } from './api/fields.ts';
 import { httpUrl } from './embedding-settings.ts';
+import { Secret } from './tool-settings.ts';
+
+const OidcConsole = z.strictObject({
+  client_id: z.string().min(1).describe("Registered with the console's address as its redirect URI."),
+  client_secret: Secret.optional().describe('Left out, the client is a public one.'),
+  scope: z
+    .string()
+    .regex(/(^| )openid( |$)/, 'must include openid')
+    .default('openid')
+    .describe('Add `offline_access` if the issuer gives no refresh token without it.'),
+  parameters: z
+    .record(z.string(), z.string())
+    .default({})
+    .describe('More for the authorization request, such as `audience` or `resource`.'),
+  token: z
+    .enum(['access_token', 'id_token'])
+    .default('access_token')
+    .describe('The one that the console calls the API with.'),
+});
 
 const OidcSettings = z.strictObject({
   issuer: httpUrl.describe('Exactly as tokens state it.'),
@@ -27,6 +46,7 @@ const OidcSettings = z.strictObject({
     })
     .prefault({})
     .describe('The groups that give each role.'),
+  console: OidcConsole.optional().describe('Lets people sign in to the web console through the issuer.'),
 });
 export type OidcSettings = z.infer<typeof OidcSettings>;
 

@@ -49,6 +49,16 @@ export const ConfigFile = z
       .default({})
       .describe('Further models, which a collection chooses by name. Each takes the keys of `embedding`.'),
     chat: ChatSettings.prefault({}).describe('The model that writes answers and runs agents.'),
+    console: z
+      .strictObject({
+        trace_url: z
+          .string()
+          .regex(/^https?:\/\//, 'must start with http:// or https://')
+          .optional()
+          .describe("Where a run's trace is shown, with `{trace_id}` or `{run_id}` in it."),
+      })
+      .prefault({})
+      .describe('The web console.'),
     answer: z
       .strictObject({
         deadline_seconds: seconds

@@ -9,7 +9,9 @@ const FromVariable = z.strictObject({
 });
 
 /** Written out, or in the environment variable that it names. No other variable is read. */
-const Secret = z.union([z.string().min(1), FromVariable], { error: 'must be text, or {env: VARIABLE}' });
+export const Secret = z.union([z.string().min(1), FromVariable], {
+  error: 'must be text, or {env: VARIABLE}',
+});
 export type Secret = z.infer<typeof Secret>;
 
 const Address = z.union([httpUrl, FromVariable], {

@@ -1,6 +1,7 @@
 import { parseOrRefuse, ServiceLabel, ShirabeError } from '@shirabe/contracts';
 import { Argument, Option } from 'commander';
 import { adminKeyPath, hostAddress, lockHome, type HomeLock } from '../host/home.ts';
+import type { Host } from '../host/host.ts';
 import { serviceNames, stores, type FurtherRag, type ServiceName } from '../host/services.ts';
 import { untilAborted } from '../host/signals.ts';
 import { print, styled } from '../output/terminal.ts';
@@ -8,10 +9,20 @@ import { outbound, publicAddress } from '../settings/outbound.ts';
 import type { CliSettings } from '../settings/settings.ts';
 import type { Register } from './command.ts';
 
-function banner(settings: CliSettings, url: string): string {
+/** Output that is not a terminal may be a log, and the readers of a server's log should not become its admins. */
+async function consoleAddress(settings: CliSettings, host: Host): Promise<string> {
+  const isPrivate = process.stdout.isTTY || /^(127\.[\d.]+|::1|localhost)$/.test(settings.host);
+  return isPrivate
+    ? `${styled(['bold', 'cyan'], await host.signInLink())}  (signs you in once; "shirabe console" prints another)`
+    : `${host.url}/  ("shirabe console" prints a link that signs you in)`;
+}
+
+async function banner(settings: CliSettings, host: Host): Promise<string> {
+  const { url } = host;
   const { home, databaseUrl, adminKey, chat } = settings;
   return [
     `${styled('bold', 'Shirabe')} is listening on ${url}`,
+    `  Console     ${await consoleAddress(settings, host)}`,
     `  API docs    ${url}/docs`,
     `  Data        ${databaseUrl ? publicAddress(databaseUrl) : home}`,
     `  Admin key   ${adminKey ? 'from SHIRABE_ADMIN_KEY' : `in ${adminKeyPath(home)}`}`,
@@ -37,7 +48,7 @@ async function hostUntilStopped(
     waitUntil: names.length > 1 ? undefined : signal,
   });
   lock?.announce(host.url);
-  if (names.length > 1) print(banner(settings, host.url));
+  if (names.length > 1) print(await banner(settings, host));
   else host.log.info({ service: names[0], url: host.url, text_goes_to: outbound(settings) }, 'Listening');
   await untilAborted(signal);
   await host.close();

@@ -1,4 +1,4 @@
-import { messageOf, ShirabeError, type Settings } from '@shirabe/contracts';
+import { adminCaller, messageOf, ShirabeError, type Settings } from '@shirabe/contracts';
 import { migrate, openDatabase, startTokenMeter } from '@shirabe/database';
 import { inProcessTransport, natsTransport, startService, type RunningService } from '@shirabe/messaging';
 import { awaitModel, createChatModel, type Embedder } from '@shirabe/models';
@@ -18,6 +18,8 @@ export interface Host extends RunningService {
   log: Log;
   /** Present when a RAG service is hosted. */
   embedder?: Embedder;
+  /** A link that signs the admin in to the console, once. */
+  signInLink(): Promise<string>;
 }
 
 export interface HostOptions {
@@ -136,7 +138,9 @@ export async function startHost(
     const { url } = keep(
       await listening.catch((error: unknown) => Promise.reject(explainListening(error, settings))),
     );
-    return { url, log, embedder: models?.embedder, close };
+    const signInLink = async (): Promise<string> =>
+      url + (await (await import('@shirabe/gateway')).createLink(db, adminCaller)).path;
+    return { url, log, embedder: models?.embedder, signInLink, close };
   } catch (error) {
     await close();
     throw error;

@@ -1,4 +1,4 @@
-import type { Problem } from '@shirabe/contracts';
+import type { Credentials, Problem } from '@shirabe/contracts';
 import { session } from '../session/session.ts';
 
 /** A problem document. The code `unreachable` is the console's own: no reply came from the gateway. */
@@ -56,13 +56,8 @@ async function problemIn(response: Response): Promise<ApiError> {
   return new ApiError({ code, status, detail: `HTTP ${status} ${statusText}` });
 }
 
-/** The reply, if it is a success. A token that the gateway refuses ends the session. */
-export async function request(
-  method: string,
-  route: string,
-  options: RequestOptions = {},
-): Promise<Response> {
-  const { body, query, signal, token = session.get()?.token } = options;
+async function send(method: string, route: string, options: RequestOptions): Promise<Response> {
+  const { body, query, signal, token } = options;
   const headers = new Headers(options.headers);
   if (token) headers.set('authorization', `Bearer ${token}`);
   const isJson = body !== undefined && !(body instanceof FormData);
@@ -73,8 +68,53 @@ export async function request(
     throw new ApiError({ code: 'unreachable', status: 0, detail: String(error) });
   });
   if (response.ok) return response;
-  if (response.status === 401 && token && token === session.get()?.token) session.set({ token: null });
   throw await problemIn(response);
+}
+
+/** Renews a refused token, or else ends its session. Another request or tab may have done either already. */
+async function renew(refused: string): Promise<void> {
+  const current = session.read();
+  if (current?.token !== refused) return;
+  const { refresh_token, began } = current;
+  try {
+    const renewed = refresh_token
+      ? await json<Credentials>('POST', '/sign-in/oidc/renew', { token: null, body: { refresh_token } })
+      : undefined;
+    if (session.get()?.token === refused) session.set(renewed ? { ...renewed, began } : { token: null });
+  } catch (error) {
+    if (isPassing(error)) throw error;
+    session.set({ token: null });
+  }
+}
+
+let renewing: Promise<unknown> = Promise.resolve();
+
+/** One at a time, as an issuer ends a session whose refresh token is used twice. Plain HTTP has no locks across tabs. */
+function renewInTurn(refused: string): Promise<void> {
+  const turn = renewing.then(() =>
+    isSecureContext ? navigator.locks.request('shirabe.session', () => renew(refused)) : renew(refused),
+  );
+  renewing = turn.catch(() => undefined);
+  return turn;
+}
+
+/** The reply, if it is a success. */
+export async function request(
+  method: string,
+  route: string,
+  options: RequestOptions = {},
+): Promise<Response> {
+  const sent = session.get();
+  if (options.token !== undefined || !sent?.token) return send(method, route, options);
+  try {
+    return await send(method, route, { ...options, token: sent.token });
+  } catch (error) {
+    if (!hasCode(error, 'unauthorized')) throw error;
+    await renewInTurn(sent.token);
+    const { token, began } = session.get() ?? {};
+    if (!token || began !== sent.began) throw error;
+    return send(method, route, { ...options, token });
+  }
 }
 
 async function json<Reply>(method: string, route: string, options: RequestOptions): Promise<Reply> {

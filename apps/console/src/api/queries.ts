@@ -19,7 +19,12 @@ export const queryClient = new QueryClient({
 });
 
 // What one user read is never shown to the next.
-session.subscribe(() => queryClient.clear());
+let began = session.get()?.began;
+session.subscribe(() => {
+  const current = session.get();
+  if (!current?.token || current.began !== began) queryClient.clear();
+  began = current?.began;
+});
 
 type Options<Reply> = Pick<UseQueryOptions<Reply>, 'enabled' | 'refetchInterval' | 'staleTime'> & {
   query?: Query;

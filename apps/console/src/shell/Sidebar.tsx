@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { NavLink } from 'react-router';
 import { ThreadList } from '../ask/ThreadList.tsx';
 import { useStrings } from '../i18n/strings.ts';
-import { useHasRole, useMe } from '../session/me.ts';
-import { session } from '../session/session.ts';
+import { nameOf, useHasRole, useMe } from '../session/me.ts';
+import { signOut } from '../session/sign-in.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Preferences } from './Preferences.tsx';
 import { strings } from './strings.ts';
@@ -37,10 +37,10 @@ export function Sidebar(): ReactNode {
         <Preferences />
         <div className="account">
           <div>
-            <span className="truncate">{me.key?.name ?? me.subject}</span>
+            <span className="truncate">{nameOf(me)}</span>
             <small>{t.roles[me.role]}</small>
           </div>
-          <IconButton icon={LogOut} label={t.signOut} onClick={() => session.set(null)} />
+          <IconButton icon={LogOut} label={t.signOut} onClick={() => void signOut()} />
         </div>
       </div>
     </div>

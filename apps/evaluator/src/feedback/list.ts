@@ -1,4 +1,4 @@
-import type { Feedback, Page, PageQuery } from '@shirabe/contracts';
+import type { Feedback, FeedbackQuery, Page } from '@shirabe/contracts';
 import { findCollections, readTimeCursor, timeKey, toPage, type Tables } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import { withdrawnAmong, type FeedbackSource, type Reach } from './sources.ts';
@@ -26,7 +26,7 @@ export function present(row: Tables['feedback'], sources: FeedbackSource[]): Fee
 /** Feedback that rests on what the caller may no longer read is left out, so a page may be short. */
 export async function listFeedback(
   reach: Reach,
-  { cursor, limit }: PageQuery,
+  { cursor, limit, run_id: only }: FeedbackQuery,
   call: Call,
 ): Promise<Page<Feedback>> {
   const { db } = reach;
@@ -36,6 +36,7 @@ export async function listFeedback(
     .selectFrom('feedback')
     .selectAll()
     .$if(caller.role !== 'admin', (query) => query.where('subject', '=', caller.subject))
+    .$if(only !== undefined, (query) => query.where('run_id', '=', only ?? ''))
     .where((eb) => eb(eb.refTuple('created_at', 'run_id'), '<', eb.tuple(before.created_at, before.id)))
     .orderBy('created_at', 'desc')
     .orderBy('run_id', 'desc')

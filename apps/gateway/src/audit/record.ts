@@ -78,7 +78,7 @@ export function recordRequests(fastify: FastifyInstance, audit: AuditLog): void 
   fastify.decorateRequest('audited');
   fastify.addHook('onSend', async (request, { statusCode: status }, payload) => {
     const { method, routeOptions, caller, body, audited } = request;
-    if (!needsCaller(request)) return;
+    if (!needsCaller(request) && routeOptions.url !== '/sign-in/link') return;
     if (REFUSALS.has(status)) audit.refused(happeningOf(request, status, payload));
     if (!caller || ['GET', 'HEAD', 'OPTIONS'].includes(method) || NOT_CHANGES.has(routeOptions.url ?? ''))
       return;

@@ -4,6 +4,7 @@ import type { Log } from '@shirabe/telemetry';
 import type { FastifyInstance } from 'fastify';
 import { recordRequests } from '../audit/record.ts';
 import { pruneAudit } from '../audit/retention.ts';
+import { pruneLinks } from '../console/links.ts';
 import { limitRates } from '../limits/rates.ts';
 import type { Services } from '../services.ts';
 import { requireCallers } from './authenticate.ts';
@@ -15,6 +16,7 @@ const PRUNE_MS = 3_600_000;
 
 async function prune(db: Database, { audit }: ConfigFile): Promise<void> {
   await pruneAudit(db, audit.retention_days);
+  await pruneLinks(db);
   await db.deleteFrom('tallies').where('ends_at', '<', Date.now()).execute();
 }
 

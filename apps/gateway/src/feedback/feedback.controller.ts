@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Feedback, NewFeedback, pageOf, PageQuery, type Page } from '@shirabe/contracts';
+import { Feedback, FeedbackQuery, NewFeedback, pageOf, type Page } from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
 import { CurrentCall } from '../http/call.ts';
 import { Operation } from '../http/operation.ts';
@@ -23,7 +23,7 @@ export class FeedbackController {
   @Get()
   @Operation("List your feedback, newest first; an admin gets everyone's", 200, pageOf(Feedback))
   listFeedback(
-    @Query({ schema: PageQuery }) page: PageQuery,
+    @Query({ schema: FeedbackQuery }) page: FeedbackQuery,
     @CurrentCall() call: Call,
   ): Promise<Page<Feedback>> {
     return this.services.evaluator.listFeedback(page, call);

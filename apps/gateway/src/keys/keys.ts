@@ -15,6 +15,13 @@ import { readTimeCursor, timeKey, toPage, type Database, type Tables } from '@sh
 /** Lets people and secret scanners tell a key when they see one. */
 const KEY_PREFIX = 'shb_';
 
+/** Starts the digest of a sign-in link, which is not a key until it is used. */
+export const LINK_DIGEST = 'link:';
+
+export function newSecret(): string {
+  return KEY_PREFIX + randomBytes(32).toString('base64url');
+}
+
 /** For text that is kept, such as a path in which someone gave a key for its id. */
 export function withoutKeys(text: string): string {
   return text.replace(new RegExp(`${KEY_PREFIX}[\\w-]{20,}`, 'g'), '[key]');
@@ -31,7 +38,7 @@ export function hasExpired({ expires_at }: Pick<Key, 'expires_at'>): boolean {
 export async function createKey(db: Database, caller: Caller, request: NewKey): Promise<IssuedKey> {
   requireRole(caller, 'admin');
   const id = randomUUID();
-  const key = KEY_PREFIX + randomBytes(32).toString('base64url');
+  const key = newSecret();
   const row: Tables['api_keys'] = {
     id,
     digest: hash('sha256', key),
@@ -59,6 +66,7 @@ export async function listKeys(
   const rows = await db
     .selectFrom('api_keys')
     .selectAll()
+    .where('digest', 'not like', `${LINK_DIGEST}%`)
     .where((eb) => eb(eb.refTuple('created_at', 'id'), '<', eb.tuple(before.created_at, before.id)))
     .orderBy('created_at', 'desc')
     .orderBy('id', 'desc')

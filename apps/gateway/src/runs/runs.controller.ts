@@ -1,6 +1,15 @@
 import { Body, Controller, Get, Headers, Post, Query, Res } from '@nestjs/common';
 import { ApiHeader, ApiResponse, ApiTags } from '@nestjs/swagger';
-import { label, pageOf, PageQuery, parseOrRefuse, ResumeRequest, Run, type Page } from '@shirabe/contracts';
+import {
+  label,
+  pageOf,
+  PageQuery,
+  parseOrRefuse,
+  ResumeRequest,
+  Run,
+  RunInspection,
+  type Page,
+} from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -34,6 +43,12 @@ export class RunsController {
   @Operation('Get a run', 200, Run)
   getRun(@PathName('id') run_id: string, @CurrentCall() call: Call): Promise<Run> {
     return this.services.router.getRun({ run_id }, call);
+  }
+
+  @Get(':id/steps')
+  @Operation("Inspect a run: its graph, and each step's time and tokens", 200, RunInspection)
+  inspectRun(@PathName('id') run_id: string, @CurrentCall() call: Call): Promise<RunInspection> {
+    return this.services.router.inspectRun({ run_id }, call);
   }
 
   @Get(':id/events')

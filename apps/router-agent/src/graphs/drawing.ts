@@ -1,10 +1,15 @@
-import { ShirabeError, type ConfigFile } from '@shirabe/contracts';
+import { ShirabeError, type ConfigFile, type RunInspection } from '@shirabe/contracts';
 import { answerGraph } from './answer.ts';
 import { agentGraphs } from './catalogue.ts';
 import { compile, type AgentGraph } from './graph.ts';
 
 async function draw(graph: AgentGraph): Promise<string> {
   return (await compile(graph).getGraphAsync({})).drawMermaid({ withStyles: false });
+}
+
+export async function edgesOf(graph: AgentGraph): Promise<RunInspection['edges']> {
+  const { edges } = await compile(graph).getGraphAsync({});
+  return edges.map(({ source, target }) => ({ from: source, to: target }));
 }
 
 export function drawAnswerGraph(): Promise<string> {

@@ -36,6 +36,19 @@ async function open(row: Tables['checkpoints']): Promise<FoundCheckpoint> {
   return { row, snapshot: (await serde.loadsTyped('json', row.checkpoint)) as Snapshot };
 }
 
+/** Oldest first. The caller checks whose run it is. */
+export async function checkpointsOfRun(db: Database, runId: string): Promise<FoundCheckpoint[]> {
+  const rows = await db
+    .selectFrom('checkpoints')
+    .selectAll()
+    .where('run_id', '=', runId)
+    .where('namespace', '=', '')
+    .where('parent_id', 'is not', null)
+    .orderBy('id')
+    .execute();
+  return Promise.all(rows.map(open));
+}
+
 export function summaryOf({ row, snapshot }: FoundCheckpoint): CheckpointSummary {
   const [latest] = Object.entries(snapshot.versions_seen)
     .filter(([node]) => !node.startsWith('__'))

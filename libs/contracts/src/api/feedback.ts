@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { limits } from '../limits.ts';
 import { DocumentId } from './documents.ts';
-import { CollectionName, label } from './fields.ts';
+import { CollectionName, label, PageQuery } from './fields.ts';
 
 export const Rating = z.enum(['up', 'down']);
 export type Rating = z.infer<typeof Rating>;
@@ -23,6 +23,9 @@ export const NewFeedback = z
   })
   .meta({ id: 'NewFeedback' });
 export type NewFeedback = z.infer<typeof NewFeedback>;
+
+export const FeedbackQuery = PageQuery.extend({ run_id: label(200).optional() });
+export type FeedbackQuery = z.infer<typeof FeedbackQuery>;
 
 const DocumentVersion = z.object({ collection: z.string(), document_id: z.string(), version: z.int() });
 

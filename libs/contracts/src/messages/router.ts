@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Agent, AgentRunRequest } from '../api/agents.ts';
 import { pageOf, PageQuery } from '../api/fields.ts';
 import { Statistics, StatisticsQuery } from '../api/monitoring.ts';
+import { RunInspection } from '../api/inspection.ts';
 import { AskRequest, ResumeRequest, Run, RunEvent } from '../api/runs.ts';
 import { SearchReply, SearchRequest } from '../api/search.ts';
 import { Checkpoint, ForkRequest, Thread, ThreadHistory, ThreadSummary } from '../api/threads.ts';
@@ -34,6 +35,7 @@ export const routerMessages = {
   startAgentRun: message(ofRun.extend({ name: z.string(), request: AgentRunRequest }), Run),
   listAgents: message(z.object({}), z.array(Agent)),
   getRun: message(ofRun, Run),
+  inspectRun: message(ofRun, RunInspection),
   /** Like `getRun`, but waits a few seconds for the run to end. */
   awaitRun: message(ofRun, Run),
   listRuns: message(
