@@ -30,7 +30,16 @@ describe('feedback', () => {
     );
     await eventually(() =>
       expect(langSmith.feedback).toContainEqual(
-        expect.objectContaining({ run_id, key: 'user_rating', score: 0 }),
+        expect.objectContaining({
+          run_id,
+          key: 'user_rating',
+          score: 0,
+          comment: 'Six.',
+          correction: {
+            answer: 'Six.',
+            documents: [{ collection: 'development', document_id: 'runbooks/queue.md' }],
+          },
+        }),
       ),
     );
   });

@@ -10,6 +10,7 @@ import type { Router } from './router.ts';
 import { abstentionHandlers } from './runs/abstentions.ts';
 import { findGraph } from './runs/graphs.ts';
 import { inspectRun } from './runs/inspection.ts';
+import { predictionsOf } from './runs/predictions.ts';
 import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
 import { underRelease } from './runs/release.ts';
 import type { Runner } from './runs/runner.ts';
@@ -83,7 +84,12 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
     async runBasis({ run_id }, call) {
       const stored = await loadRun(db, run_id, call.caller);
       const sources = await sourcesOf(db, [run_id]);
-      return { run: await presentRun(router, stored, call), standalone: stored.outcome.standalone, sources };
+      return {
+        run: await presentRun(router, stored, call),
+        standalone: stored.outcome.standalone,
+        sources,
+        predictions: await predictionsOf(db, run_id),
+      };
     },
 
     async resumeRun({ run_id, request }, call) {

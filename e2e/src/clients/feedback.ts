@@ -3,6 +3,7 @@ import { openDatabase } from '@shirabe/database';
 import { eventually } from '@shirabe/testing';
 import { withKey } from '../access/callers.ts';
 import { documentPath, type Api } from '../harness/api.ts';
+import { shirabe } from '../harness/process.ts';
 import { QUESTION } from '../suite/corpus.ts';
 import { SALARY, type Scene } from './scene.ts';
 
@@ -75,6 +76,29 @@ export function feedback({ api, deployment, model }: Scene) {
     await rate(maker, run_id);
     expect(await listed(other)).toEqual([]);
     expect((await listed(api))[0].run_id).toBe(run_id);
+  });
+
+  test('the export is a set that `eval` reads, of the ratings that say what was right', async () => {
+    const reader = await withKey(api, 'reader');
+    const asked = [QUESTION, `${QUESTION} Be exact.`, 'Who won the curling final?', `${QUESTION} Again.`];
+    const { script } = model;
+    model.script = (call) => (call.schemaName ? '{"collections":[],"queries":[]}' : script(call));
+    const [good, corrected, unanswerable, bare] = await Promise.all(asked.map((one) => reader.ask(one)));
+    await rate(reader, good.run_id, { rating: 'up' });
+    await rate(reader, corrected.run_id, { correction: 'Six times.', documents: [queue] });
+    await rate(reader, unanswerable.run_id, { rating: 'up' });
+    await rate(reader, bare.run_id);
+
+    const file = `${deployment.home}/rated.jsonl`;
+    const command = (...args) =>
+      shirabe(args, { ...deployment.env, SHIRABE_URL: api.url(), SHIRABE_KEY: reader.bearer });
+    expect((await command('feedback', '--export', file)).stdout).toContain('3 questions from 4 ratings');
+    const { rows } = JSON.parse((await command('eval', file, '--json')).stdout);
+    expect(rows).toMatchObject([
+      { id: unanswerable.run_id, expected: { documents: [], answerable: false } },
+      { id: corrected.run_id, expected: { documents: [queue.document_id], answers: ['Six times.'] } },
+      { id: good.run_id, expected: { documents: [billing.document_id], answerable: true } },
+    ]);
   });
 
   test('a run that is still going is not rated', async () => {

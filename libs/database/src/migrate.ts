@@ -10,6 +10,7 @@ import * as quizResults from './migrations/006-quiz-results.ts';
 import * as feedback from './migrations/007-feedback.ts';
 import * as rollingUpgrades from './migrations/008-rolling-upgrades.ts';
 import * as releases from './migrations/009-releases.ts';
+import * as predictions from './migrations/010-predictions.ts';
 import { describePostgres, isPostgres } from './postgres.ts';
 import type { Database } from './tables.ts';
 import { inTurn } from './transactions.ts';
@@ -25,6 +26,7 @@ const migrations: Record<string, Migration> = {
   '007-feedback': feedback,
   '008-rolling-upgrades': rollingUpgrades,
   '009-releases': releases,
+  '010-predictions': predictions,
 };
 
 function tooNew(cause?: unknown): ShirabeError {

@@ -1,6 +1,6 @@
 import type { Run, TraceContext } from '@shirabe/contracts';
 import { currentTrace, inTrace, traceFrom } from './trace.ts';
-import { tracers, type Operation, type Report } from './tracers/tracer.ts';
+import { tracers, type Correction, type Operation, type Report } from './tracers/tracer.ts';
 
 export interface Observation {
   /** The operation's own place in its trace. With no tracer, it is its parent's. */
@@ -53,6 +53,8 @@ export async function observe<Result>(
 export function scoreRun(
   { run_id, created_at }: Pick<Run, 'run_id' | 'created_at'>,
   scores: Report['scores'],
+  correction?: Correction,
 ): void {
-  for (const tracer of tracers) tracer.score?.({ id: run_id, startedAt: Date.parse(created_at) }, scores);
+  for (const tracer of tracers)
+    tracer.score?.({ id: run_id, startedAt: Date.parse(created_at) }, scores, correction);
 }

@@ -3,6 +3,8 @@ import { batches, inTurn, type Database, type Tables } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import { scoreRun } from '@shirabe/telemetry';
 import { uniqBy } from 'es-toolkit';
+import type { Recorded } from '../prompts/cases.ts';
+import { withSoundness } from '../prompts/soundness.ts';
 import { present } from './list.ts';
 import { locate, withdrawnAmong, type FeedbackSource, type Reach } from './sources.ts';
 
@@ -46,17 +48,30 @@ async function sourcesOf(
   );
 }
 
-async function replace(trx: Database, row: Tables['feedback'], sources: FeedbackSource[]): Promise<void> {
+async function replace(
+  trx: Database,
+  row: Tables['feedback'],
+  sources: FeedbackSource[],
+  calls: Recorded[],
+): Promise<void> {
   await trx.deleteFrom('feedback').where('run_id', '=', row.run_id).execute();
   await trx.insertInto('feedback').values(row).execute();
   for (const batch of batches(sources)) await trx.insertInto('feedback_sources').values(batch).execute();
+  const { run_id } = row;
+  const rows = calls.map(({ sound, ...call }, position) => ({
+    run_id,
+    position,
+    prediction: JSON.stringify(call),
+    sound: Number(sound),
+  }));
+  if (rows.length > 0) await trx.insertInto('feedback_predictions').values(rows).execute();
 }
 
 /** Stores a rating with all that learning from it would need. The router finds a run only for its maker. */
 export async function giveFeedback(reach: Reach, given: NewFeedback, call: Call): Promise<Feedback> {
   const { db, router } = reach;
-  const { run_id, rating, correction, documents } = given;
-  const { run, standalone, sources: read } = await router.runBasis({ run_id }, call);
+  const { run_id, rating, correction, documents, share = false } = given;
+  const { run, standalone, sources: read, predictions } = await router.runBasis({ run_id }, call);
   refuseUnratable(run);
   const sources = await sourcesOf(reach, run, read, documents, call);
   const { subject, role, groups } = call.caller;
@@ -71,15 +86,16 @@ export async function giveFeedback(reach: Reach, given: NewFeedback, call: Call)
     status: run.status,
     question: standalone ?? run.question,
     route: JSON.stringify(run.route.collections),
+    shared: Number(share),
     created_at: new Date().toISOString(),
   };
-  await inTurn(db, run_id, (trx) => replace(trx, row, sources));
+  await inTurn(db, run_id, (trx) => replace(trx, row, sources, withSoundness(run, predictions)));
 
   // The purge may have passed a deletion that came between the first check and the write.
   if ((await withdrawnAmong(reach, sources, call)).size > 0) {
     await db.deleteFrom('feedback').where('run_id', '=', run_id).execute();
     throw withdrawn();
   }
-  scoreRun(run, { user_rating: rating === 'up' ? 1 : 0 });
+  scoreRun(run, { user_rating: rating === 'up' ? 1 : 0 }, { answer: correction ?? undefined, documents });
   return present(row, sources);
 }

@@ -4,7 +4,7 @@ import type { Call } from '@shirabe/messaging';
 import { withdrawnAmong, type FeedbackSource, type Reach } from './sources.ts';
 
 export function present(row: Tables['feedback'], sources: FeedbackSource[]): Feedback {
-  const { run_id, subject, rating, question, correction, route, created_at } = row;
+  const { run_id, subject, rating, shared, agent, status, question, correction, route, created_at } = row;
   const that = (were: FeedbackSource['relation']) =>
     sources
       .filter(({ relation }) => relation === were)
@@ -14,6 +14,9 @@ export function present(row: Tables['feedback'], sources: FeedbackSource[]): Fee
     run_id,
     subject,
     rating,
+    share: shared === 1,
+    agent,
+    status,
     question,
     correction,
     documents: that('named'),

@@ -21,6 +21,7 @@ const Place = z.object({
 export async function deleteCheckpoints(db: Database, runId: string): Promise<void> {
   await db.deleteFrom('checkpoints').where('run_id', '=', runId).execute();
   await db.deleteFrom('checkpoint_writes').where('run_id', '=', runId).execute();
+  await db.deleteFrom('run_predictions').where('run_id', '=', runId).execute();
 }
 
 export async function insertCheckpoints(trx: Database, rows: Tables['checkpoints'][]): Promise<void> {

@@ -1,5 +1,6 @@
 import { hasCode, ROUTER_ADDRESS, ShirabeError, toProblem } from '@shirabe/contracts';
 import { DatabaseUnavailable, JobWorker, type LeasedJob } from '@shirabe/database';
+import type { Recorder } from '@shirabe/models';
 import { inTrace } from '@shirabe/telemetry';
 import type { Router } from '../router.ts';
 import { RunCheckpoints } from './checkpoints.ts';
@@ -9,6 +10,7 @@ import { loadHistory } from './history.ts';
 import { Journal } from './journal.ts';
 import { askAgain, firstPending, openLedger } from './ledger.ts';
 import { observeRun, traceOfRun } from './observed.ts';
+import { savePredictions } from './predictions.ts';
 import { endRun, pauseRun } from './status.ts';
 import { AGENT_JOB, findRun, isActive, loadRun, RUN_JOB, type StoredRun } from './store.ts';
 
@@ -61,12 +63,16 @@ async function carryOut(router: Router, job: LeasedJob, run: StoredRun): Promise
   const call = { caller, deadline, trace, signal: AbortSignal.any([job.signal, late]) };
   const journal = new Journal(job, run.outcome, () => changes.emit(job.id));
   const { transcript } = journal;
+  let recorder: Recorder | undefined;
 
   const result = await loadHistory(db, clients, run, call)
     .then((history) =>
       nodeContext(router, run.brief, history, call, transcript, openLedger(db, job.id, journal)),
     )
-    .then((context) => runGraph(router, run, new RunCheckpoints(db, journal), context, call.signal))
+    .then((context) => {
+      ({ recorder } = context.chat);
+      return runGraph(router, run, new RunCheckpoints(db, journal), context, call.signal);
+    })
     .catch((error: unknown) => {
       job.signal.throwIfAborted();
       if (Date.now() >= deadline || late.aborted) {
@@ -81,7 +87,9 @@ async function carryOut(router: Router, job: LeasedJob, run: StoredRun): Promise
     });
   const { status, usage, degraded } = transcript.outcome;
   const error = result instanceof ShirabeError ? toProblem(result) : null;
+  const predictions = recorder?.take() ?? [];
   return journal.commit(async (trx) => {
+    await savePredictions(trx, job.id, predictions);
     // Time may run out while an action is on its way, or while no replica is up after a crash.
     const isLate = hasCode(result, 'deadline_exceeded');
     if (isLate) await askAgain(trx, job.id);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { limits } from '../limits.ts';
 import { DocumentId } from './documents.ts';
 import { CollectionName, label, PageQuery } from './fields.ts';
+import { RunStatus } from './runs.ts';
 
 export const Rating = z.enum(['up', 'down']);
 export type Rating = z.infer<typeof Rating>;
@@ -20,6 +21,10 @@ export const NewFeedback = z
       .max(20)
       .optional()
       .describe('Those that do answer the question.'),
+    share: z
+      .boolean()
+      .optional()
+      .describe("Lets this run's words and the correction into other callers' prompts."),
   })
   .meta({ id: 'NewFeedback' });
 export type NewFeedback = z.infer<typeof NewFeedback>;
@@ -34,6 +39,9 @@ export const Feedback = z
     run_id: z.string(),
     subject: z.string(),
     rating: Rating,
+    share: z.boolean().default(false),
+    agent: z.string().default('answer'),
+    status: RunStatus.optional().describe("The run's."),
     question: z.string().describe('As it was made to stand alone.'),
     correction: z.string().nullable(),
     documents: z.array(DocumentVersion).describe('Those that the caller named.'),

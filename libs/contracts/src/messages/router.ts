@@ -6,6 +6,7 @@ import { RunInspection } from '../api/inspection.ts';
 import { AskRequest, ResumeRequest, Run, RunEvent } from '../api/runs.ts';
 import { SearchReply, SearchRequest } from '../api/search.ts';
 import { Checkpoint, ForkRequest, Thread, ThreadHistory, ThreadSummary } from '../api/threads.ts';
+import { Prediction } from '../predictions.ts';
 import { explainMessages } from './explain.ts';
 import { routerGapMessages } from './gaps.ts';
 import { healthMessages } from './health.ts';
@@ -45,7 +46,12 @@ export const routerMessages = {
   /** What feedback on a run is kept with: the run as its maker may see it now, and the documents behind it. */
   runBasis: message(
     ofRun,
-    z.object({ run: Run, standalone: z.string().nullable(), sources: z.array(Source) }),
+    z.object({
+      run: Run,
+      standalone: z.string().nullable(),
+      sources: z.array(Source),
+      predictions: z.array(Prediction).default([]),
+    }),
   ),
   /** `after` is the last event before the run went on. */
   resumeRun: message(ofRun.extend({ request: ResumeRequest }), z.object({ run: Run, after: z.int() })),

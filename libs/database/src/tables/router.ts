@@ -46,6 +46,8 @@ export interface RouterTables {
     result: string | null;
   };
   run_events: { run_id: string; id: number; event: 'step' | 'text'; data: string };
+  /** A run's calls of the chat model, as JSON. */
+  run_predictions: { run_id: string; position: number; prediction: string };
   run_sources: { run_id: string; service: string; document_key: number; version: number };
   /** The heir read the other run's answer, and so rests on its sources too. */
   run_heirs: { heir_id: string; run_id: string };

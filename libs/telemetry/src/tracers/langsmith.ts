@@ -1,6 +1,6 @@
 import type { TraceContext } from '@shirabe/contracts';
 import { Client, RunTree } from 'langsmith';
-import { errorType, type Operation, type Report, type Tracer } from './tracer.ts';
+import { errorType, type Correction, type Operation, type Report, type Tracer } from './tracer.ts';
 
 /** The client's own limits, 1 GB and 90 seconds, would let an outage of LangSmith become one of ours. */
 const QUEUE_BYTES = 16 * 2 ** 20;
@@ -18,6 +18,19 @@ const fetchOrDefaultInfo: typeof fetch = async (url, init) => {
     .catch(() => ({}));
   return Response.json(info);
 };
+
+const HIDING = ['LANGSMITH', 'LANGCHAIN'].flatMap((prefix) => [
+  `${prefix}_HIDE_INPUTS`,
+  `${prefix}_HIDE_OUTPUTS`,
+]);
+
+/** The client hides a run's words when it is told to, but sends feedback as it is. */
+function wordsOf({ answer, documents = [] }: Correction = {}): { comment?: string; correction?: object } {
+  const isHidden = HIDING.some((name) => process.env[name] === 'true');
+  return isHidden || (!answer && documents.length === 0)
+    ? {}
+    : { comment: answer, correction: { answer, documents } };
+}
 
 export function startLangSmith(service: string, complain: (...said: unknown[]) => void): Tracer {
   // The client has no other way to report, and prints a paragraph for each batch or run that it loses.
@@ -39,10 +52,14 @@ export function startLangSmith(service: string, complain: (...said: unknown[]) =
   };
 
   let project: Promise<{ id: string }> | undefined;
-  async function giveFeedback(run: RunTree, scores: Report['scores'] = {}): Promise<void> {
+  async function giveFeedback(
+    run: RunTree,
+    scores: Report['scores'] = {},
+    words: { comment?: string; correction?: object } = {},
+  ): Promise<void> {
     const { id: runId, trace_id: traceId, start_time: startTime, address, project_name = '' } = run;
     for (const [key, score] of Object.entries(scores)) {
-      const feedback = { runId, traceId, startTime, key, score };
+      const feedback = { runId, traceId, startTime, key, score, ...words };
       if (address) {
         await client.createFeedback({ ...feedback, address });
         continue;
@@ -93,8 +110,9 @@ export function startLangSmith(service: string, complain: (...said: unknown[]) =
         },
       };
     },
-    score({ id, startedAt }, scores) {
-      send(giveFeedback(new RunTree({ name: 'scored', client, id, start_time: startedAt }), scores));
+    score({ id, startedAt }, scores, correction) {
+      const run = new RunTree({ name: 'scored', client, id, start_time: startedAt });
+      send(giveFeedback(run, scores, wordsOf(correction)));
     },
     async close() {
       // Runs first, so that they do not wait for the request that feedback needs.

@@ -31,6 +31,12 @@ export interface Operation extends Pick<Report, 'attributes' | 'content' | 'meta
   durable?: { id: string; startedAt: number };
 }
 
+/** What a user says that a run should have given. */
+export interface Correction {
+  answer?: string;
+  documents?: object[];
+}
+
 export interface Recording {
   /** What the operation's children need in order to find it. */
   trace: Partial<TraceContext>;
@@ -41,7 +47,7 @@ export interface Recording {
 export interface Tracer {
   record(operation: Operation, parent: TraceContext | undefined): Recording | undefined;
   /** Scores a durable operation that has ended, perhaps in another process. */
-  score?(durable: NonNullable<Operation['durable']>, scores: Report['scores']): void;
+  score?(durable: NonNullable<Operation['durable']>, scores: Report['scores'], correction?: Correction): void;
   /** Sends what is left. */
   close(): Promise<void>;
 }

@@ -1,0 +1,93 @@
+import { hasCode } from '@shirabe/contracts';
+import { isEqual, sortBy, uniqBy } from 'es-toolkit';
+import type { Reach } from '../feedback/sources.ts';
+import type { Budget, Learned, Learner, Paired } from '../learning/learner.ts';
+import { audiencesOf, loadCases, type Audience, type Owned } from './audiences.ts';
+import { lot } from './examples.ts';
+import { FEWEST_CALLS, FEWEST_CASES, searchPrompts } from './search.ts';
+import { tryCase, type Bench } from './trial.ts';
+
+/** An audience gets at least this many calls, though later ones then get none: a few calls each would teach nothing. */
+const USEFUL_CALLS = 40;
+
+function isFor({ signature, subject }: Omit<Audience, 'cases'>, one: Learned): boolean {
+  return 'signature' in one.change && one.change.signature === signature && one.subject === subject;
+}
+
+/** As a run would have them: a subject's own changes take the place of the shared ones. */
+function inForce(changes: Learned[], { signature, subject }: Omit<Audience, 'cases'>): Learned[] {
+  const own = changes.filter((one) => isFor({ signature, subject }, one));
+  return own.length > 0 ? own : changes.filter((one) => isFor({ signature }, one));
+}
+
+/** Each held-out case whose prompt differs, under both, for as long as the calls last. */
+async function compare(
+  bench: Bench,
+  budget: Budget,
+  cases: Owned[],
+  live: Learned[],
+  candidate: Learned[],
+): Promise<Paired[]> {
+  const contests = cases
+    .map((one) => {
+      const audience = { signature: one.signature.name, subject: one.subject };
+      return { one, before: inForce(live, audience), after: inForce(candidate, audience) };
+    })
+    .filter(({ before, after }) => !isEqual(before, after));
+  const byLot = sortBy(contests, [({ one }) => lot(0, one.run_id)]);
+  const distinct = uniqBy(byLot, ({ one }) => `${one.group} ${one.signature.name}`);
+  const paired: Paired[] = [];
+  try {
+    for (const { one, before, after } of distinct) {
+      if (budget.left() < 2) break;
+      const [was, is] = [await tryCase(bench, one, before), await tryCase(bench, one, after)];
+      paired.push({ group: one.group, live: was.score, candidate: is.score });
+    }
+  } catch (error) {
+    if (!hasCode(error, 'budget_exceeded')) throw error;
+  }
+  return paired;
+}
+
+/** Tunes the instructions and examples of every signature that rated runs have called. */
+export function promptLearner(reach: Reach): Learner {
+  return {
+    name: 'prompts',
+    measure: 'agreement with rated outputs',
+    async propose({ feedback, heldOut, live, budget, signal }) {
+      if (!budget.chat) return undefined;
+      const bench = { chat: budget.chat, signal };
+      const all = audiencesOf(await loadCases(reach, feedback, signal), FEWEST_CASES);
+      // Those that serve everyone go first, then those that have the most to learn from.
+      const audiences = sortBy(all, [
+        ({ subject }) => Number(subject !== undefined),
+        ({ cases }) => -cases.length,
+      ]);
+      const forGate = Math.min(2 * heldOut, Math.ceil(budget.left() / 2));
+      let changes = live;
+      for (const [at, audience] of audiences.entries()) {
+        const spare = budget.left() - forGate;
+        if (spare < FEWEST_CALLS) break;
+        const floor =
+          budget.left() - Math.min(spare, Math.max(USEFUL_CALLS, spare / (audiences.length - at)));
+        const found = await searchPrompts(
+          bench,
+          audience.cases,
+          inForce(changes, audience),
+          () => budget.left() - floor,
+        );
+        if (!found) continue;
+        const { subject } = audience;
+        changes = [
+          ...changes.filter((one) => !isFor(audience, one)),
+          ...found.map((one) => ({ ...one, subject })),
+        ];
+      }
+      if (changes === live) return undefined;
+      return {
+        changes,
+        score: async (held) => compare(bench, budget, await loadCases(reach, held, signal), live, changes),
+      };
+    },
+  };
+}
