@@ -1,28 +1,13 @@
-import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { eventually } from '@shirabe/testing';
-import Sqlite from 'better-sqlite3';
 import type { Deployment } from '../harness/deployment.ts';
 import { ApiAs, withKey } from './callers.ts';
 import { missingLike, NAME, plantDocuments, plantRuns, PRIVATE, SECRET, type Things } from './planted.ts';
 import { requestsFor, send, type Request } from './requests.ts';
+import { tablesHolding } from './tables.ts';
 
 /** Names that the caller typed in an earlier request: as a quiz's input, or as an id that was refused. */
 const OWN_WORDS = /"A quiz on [^"]+"|"id":"[^"]+","code":"not_found"/g;
-
-/** Keyword indexes are read through their vocabularies. */
-function tablesHolding(home: string, word: string) {
-  const db = new Sqlite(join(home, 'shirabe.db'), { readonly: true });
-  const tables = db.prepare(
-    "select name from pragma_table_list where type = 'table' or name like '%vocabulary'",
-  );
-  const holds = (table) => db.prepare(`select * from "${table}"`).raw().all().join().includes(word);
-  try {
-    return tables.pluck().all().filter(holds);
-  } finally {
-    db.close();
-  }
-}
 
 /** `prompts` gives all that the chat model has been sent, and `signIn` an OIDC token with no groups. */
 export function walk(
@@ -154,6 +139,8 @@ export function walk(
         'run_events',
         'checkpoints',
         'feedback',
+        'run_predictions',
+        'feedback_predictions',
       ]),
     );
     expect(tablesHolding(home, SECRET)).not.toContain('audit_entries');

@@ -71,6 +71,9 @@ export function commands() {
     const names = smith.tree(run.run_id).map(({ name }) => name);
     expect(names).toEqual(expect.arrayContaining(RETRIEVER.split(' > ')));
     expect(smith.feedback.filter(({ run_id }) => run_id === run.run_id)).toHaveLength(3);
+    const hidden = { SHIRABE_HOME: home, ...smith.env(), LANGSMITH_HIDE_OUTPUTS: 'true' };
+    await shirabe(['feedback', run.run_id, 'down', '--correction', 'Not for Zanzibar.'], hidden);
+    expect(smith.feedback.at(-1)).toMatchObject({ run_id: run.run_id, key: 'user_rating' });
     expect(
       `${protobuf} ${JSON.stringify([smith.runs(), smith.feedback])}`.match(/charge|Zanzibar|billing/gi),
     ).toBeNull();

@@ -8,6 +8,7 @@ import {
 import { liveRelease, recordProgress, type Database, type LeasedJob } from '@shirabe/database';
 import type { ChatModel } from '@shirabe/models';
 import type { Reach } from '../feedback/sources.ts';
+import { promptLearner } from '../prompts/learner.ts';
 import { activateOnPassing } from '../releases/activation.ts';
 import { dropDrafts, loadChanges, publishRelease, storeDraft } from '../releases/store.ts';
 import { openAllowance } from './budget.ts';
@@ -84,7 +85,7 @@ export async function optimize(optimiser: Optimiser, job: LeasedJob): Promise<vo
     settings.tuning,
     [...live.values()].flat().map(({ change }) => change),
   );
-  const learners = [...retrievalLearners(openSearches(trials, tuning))];
+  const learners = [...retrievalLearners(openSearches(trials, tuning)), promptLearner(optimiser)];
   const entries = await gatherProposals(learners, split, { live, budget: allowance.forLearners, signal });
   if (entries.length === 0) {
     return job.commit(async (trx) => {

@@ -28,12 +28,14 @@ async function compare(
   live: Learned[],
   candidate: Learned[],
 ): Promise<Paired[]> {
-  const contests = cases
-    .map((one) => {
-      const audience = { signature: one.signature.name, subject: one.subject };
-      return { one, before: inForce(live, audience), after: inForce(candidate, audience) };
-    })
-    .filter(({ before, after }) => !isEqual(before, after));
+  const contests = cases.flatMap((one) =>
+    // A caller with a prompt of their own still stands for the others, who get the shared one.
+    [one.subject, undefined]
+      .map((subject) => ({ signature: one.signature.name, subject }))
+      .map((audience) => ({ one, before: inForce(live, audience), after: inForce(candidate, audience) }))
+      .filter(({ before, after }) => !isEqual(before, after))
+      .slice(0, 1),
+  );
   const byLot = sortBy(contests, [({ one }) => lot(0, one.run_id)]);
   const distinct = uniqBy(byLot, ({ one }) => `${one.group} ${one.signature.name}`);
   const paired: Paired[] = [];
