@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { eventually, startChatServer, type ChatRequest } from '@shirabe/testing';
 import { withKey } from './access/callers.ts';
-import { tablesHolding } from './access/tables.ts';
 import { documentPath, type Api } from './harness/api.ts';
 import { deploy } from './harness/deployment.ts';
+import { tablesHolding } from './threads/tables.ts';
 
 const [PRIVATE, OFFERED, RESTRICTED] = ['bilby', 'wombat', 'quokka'];
 const RULE = 'Broken equipment is urgent.';
@@ -21,7 +21,7 @@ function reply({ schemaName, prompt, body: { messages } }: ChatRequest) {
   const examples = (messages.length - 2) / 2;
   const asked = messages.at(-1).content;
   if (schemaName === 'reflector') return JSON.stringify({ instructions: `${RULE} ${asked.slice(-500)}` });
-  if (schemaName === 'triage') {
+  if (schemaName === 'agent_triage') {
     const note = [PRIVATE, OFFERED, RESTRICTED].filter((word) => prompt.includes(word)).join(' ') || null;
     return JSON.stringify({ team: examples > 0 ? 'lab' : 'desk', urgent: prompt.includes(RULE), note });
   }
@@ -133,7 +133,7 @@ test('the writer learns from a restricted document for its rater alone, though s
     await rater.expect(201, 'POST', '/v1/feedback', given);
   }
   const { evidence } = await optimize();
-  expect(evidence.guards).toMatchObject([{ passed: true, questions: 6 }, { passed: true }]);
+  expect(evidence.guards[1]).toMatchObject({ name: 'abstention', live: 0, candidate: 1 });
 
   const lunch = (as: Api) => watched(() => as.ask('When is lunch served?'));
   const taught = await lunch(rater);

@@ -1,10 +1,10 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { eventually } from '@shirabe/testing';
 import type { Deployment } from '../harness/deployment.ts';
+import { tablesHolding } from '../threads/tables.ts';
 import { ApiAs, withKey } from './callers.ts';
 import { missingLike, NAME, plantDocuments, plantRuns, PRIVATE, SECRET, type Things } from './planted.ts';
 import { requestsFor, send, type Request } from './requests.ts';
-import { tablesHolding } from './tables.ts';
 
 /** Names that the caller typed in an earlier request: as a quiz's input, or as an id that was refused. */
 const OWN_WORDS = /"A quiz on [^"]+"|"id":"[^"]+","code":"not_found"/g;

@@ -32,7 +32,7 @@ function verdictOn(call: Recorded, rated: Rated): Pick<Case, 'expected' | 'exemp
     return collections.length > 0 ? { expected: { collections }, exemplary: true } : undefined;
   }
   if (rating === 'up') return call.sound ? { expected: call.output, exemplary: true } : undefined;
-  const writesReply = name === (agent === 'answer' ? WRITER : agent);
+  const writesReply = (agent === 'answer' ? [WRITER] : [agent, `agent_${agent}`]).includes(name);
   return writesReply && correction?.trim() ? corrected(call, correction.trim()) : undefined;
 }
 
