@@ -11,7 +11,7 @@ import { abstentionHandlers } from './runs/abstentions.ts';
 import { findGraph } from './runs/graphs.ts';
 import { inspectRun } from './runs/inspection.ts';
 import { predictionsOf } from './runs/predictions.ts';
-import { presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
+import { presentNewRun, presentRun, presentRuns, readEvents, waitForRun } from './runs/reading.ts';
 import { underRelease } from './runs/release.ts';
 import type { Runner } from './runs/runner.ts';
 import { resumeRun } from './runs/resume.ts';
@@ -27,9 +27,9 @@ export function routerHandlers(router: Router, runner: Runner): Api<typeof route
 
   async function start(run_id: string, asked: Pick<Brief, 'request' | 'agent'>, call: Call): Promise<Run> {
     const brief = await admit(router, run_id, asked, call);
-    await inTurn(db, run_id, (trx) => insertRun(trx, run_id, brief));
+    const added = await inTurn(db, run_id, (trx) => insertRun(trx, run_id, brief));
     runner.wake();
-    return handlers.getRun({ run_id }, call);
+    return added ? presentNewRun(router, added) : handlers.getRun({ run_id }, call);
   }
 
   const handlers: Api<typeof routerMessages> = {

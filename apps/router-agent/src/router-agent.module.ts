@@ -52,6 +52,7 @@ export class RouterAgentModule implements OnApplicationBootstrap, OnApplicationS
       clients: (service) => connect(transport, ragAddress(service), ragMessages),
       evaluator: connect(transport, EVALUATOR_ADDRESS, evaluatorMessages),
       changes: new EventEmitter().setMaxListeners(0),
+      carried: new Set(),
     };
     return {
       module: RouterAgentModule,

@@ -20,4 +20,6 @@ export interface Router {
   evaluator: Api<typeof evaluatorMessages>;
   /** Emits a run's id when this replica changes it. Changes made by other replicas are found by polling. */
   changes: EventEmitter;
+  /** The runs that this replica is carrying out. */
+  carried: Set<string>;
 }

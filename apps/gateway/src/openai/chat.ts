@@ -34,7 +34,10 @@ export async function completeChat(
     return;
   }
 
-  const run = await runs.start({ ...readConversation(messages), collections: collectionsOf(model) }, call);
+  const run = await runs.start(
+    { ...readConversation(messages), collections: collectionsOf(model), stream: Boolean(stream) },
+    call,
+  );
   const head = headOf(run, model.id);
   const base = settings.public_url?.replace(/\/$/, '') ?? addressOf(reply.request);
   reply.header('location', `/v1/runs/${run.run_id}`);

@@ -44,7 +44,7 @@ export async function admit(
   asked: Pick<Brief, 'request' | 'agent' | 'forkedFrom'>,
   { caller, trace }: Call,
 ): Promise<Brief> {
-  await findCollections(db, caller, asked.request.collections);
+  if (asked.request.collections) await findCollections(db, caller, asked.request.collections);
   await refuseIfBehind(db, runId, settings.overload.waiting_runs);
   const release = await liveRelease(db);
   return { ...asked, caller, trace, deadline: deadlineFrom(settings), tuning: settings.tuning, release };

@@ -71,6 +71,7 @@ function replica(config = {}, graph: object = notifier) {
     graphs: new Map([['notifier', graph]]),
     tools: { list: async () => [tool] },
     changes: new EventEmitter(),
+    carried: new Set(),
   };
   const runner = new Runner(router);
   runner.start();

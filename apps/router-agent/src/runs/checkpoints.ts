@@ -18,6 +18,8 @@ const Place = z.object({
   checkpoint_id: z.string().optional(),
 });
 
+const Checkpointed = Place.required({ checkpoint_id: true });
+
 export async function deleteCheckpoints(db: Database, runId: string): Promise<void> {
   await db.deleteFrom('checkpoints').where('run_id', '=', runId).execute();
   await db.deleteFrom('checkpoint_writes').where('run_id', '=', runId).execute();
@@ -61,13 +63,15 @@ export class RunCheckpoints extends BaseCheckpointSaver {
     { limit = Infinity, before, filter = {} }: CheckpointListOptions = {},
   ): AsyncGenerator<CheckpointTuple> {
     const { thread_id, checkpoint_ns, checkpoint_id } = Place.parse(config.configurable);
-    const beforeId = Place.partial().parse(before?.configurable ?? {}).checkpoint_id;
+    const beforeId = before && Place.shape.checkpoint_id.parse(before.configurable?.checkpoint_id);
     let query = this.db
       .selectFrom('checkpoints')
       .selectAll()
       .where('run_id', '=', thread_id)
       .where('namespace', '=', checkpoint_ns);
     if (checkpoint_id) query = query.where('id', '=', checkpoint_id);
+    // A filter is applied after reading.
+    if (limit < Infinity && Object.keys(filter).length === 0) query = query.limit(limit);
     if (beforeId) query = query.where('id', '<', beforeId);
 
     const configOf = (id: string) => ({ configurable: { thread_id, checkpoint_ns, checkpoint_id: id } });
@@ -114,10 +118,7 @@ export class RunCheckpoints extends BaseCheckpointSaver {
     task_path = '',
   ): Promise<void> {
     if (writes.length === 0) return;
-    const { thread_id, checkpoint_ns, checkpoint_id } = Place.required().parse({
-      checkpoint_ns: '',
-      ...config.configurable,
-    });
+    const { thread_id, checkpoint_ns, checkpoint_id } = Checkpointed.parse(config.configurable);
     const toRows = () =>
       Promise.all(
         writes.map(async ([channel, written], at) => {

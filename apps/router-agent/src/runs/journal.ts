@@ -2,9 +2,12 @@ import { batches, type Database, type LeasedJob, type Tables } from '@shirabe/da
 import { Transcript, type Basis, type Outcome } from '../services/transcript.ts';
 import { insertCheckpoints, type CheckpointSink, type TaskWrites } from './checkpoints.ts';
 import { saveSources } from './sources.ts';
+import { isPlainQuestion, type StoredRun } from './store.ts';
 
 /** How much quick work a crash may undo, and how late a step may show. */
 const GATHER_MS = 100;
+/** The same, when its caller waits for the whole answer and sees no step. */
+const UNWATCHED_GATHER_MS = 2000;
 
 interface Batch {
   events: Tables['run_events'][];
@@ -40,12 +43,16 @@ export class Journal implements CheckpointSink {
   #last: Promise<unknown> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
   #paidCalls: number;
+  readonly #gatherMs: number;
 
   constructor(
     private readonly job: LeasedJob,
-    outcome: Outcome,
+    { outcome, brief }: StoredRun,
     private readonly onSaved: () => void,
   ) {
+    const isWatched =
+      !isPlainQuestion(brief) || brief.request.stream === true || brief.request.background === true;
+    this.#gatherMs = isWatched ? GATHER_MS : UNWATCHED_GATHER_MS;
     this.#paidCalls = outcome.usage.model_calls;
     this.transcript = new Transcript(outcome, ({ event, data }, after, sources) => {
       this.#batch.events.push({ run_id: job.id, id: after.events, event, data: JSON.stringify(data) });
@@ -95,6 +102,6 @@ export class Journal implements CheckpointSink {
     if (isUrgent) clearTimeout(this.#timer);
     else if (this.#timer) return;
     const flush = () => void this.commit(() => Promise.resolve()).catch(() => undefined);
-    this.#timer = setTimeout(flush, isUrgent ? 0 : GATHER_MS).unref();
+    this.#timer = setTimeout(flush, isUrgent ? 0 : this.#gatherMs).unref();
   }
 }

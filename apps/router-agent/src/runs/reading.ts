@@ -2,7 +2,7 @@ import { DEFAULTS, type Pending, type Run, type RunEvent } from '@shirabe/contra
 import type { Database } from '@shirabe/database';
 import type { Call } from '@shirabe/messaging';
 import type { Router } from '../router.ts';
-import { eventsAfter, loadRun, type StoredRun } from './store.ts';
+import { eventsAfter, loadRun, progressOf, type StoredRun } from './store.ts';
 import { isWithdrawn, WITHDRAWN, withdrawnRuns, withheld } from './withdrawal.ts';
 
 const WAIT_MS = 2000;
@@ -59,36 +59,31 @@ export async function presentRun(router: Router, run: StoredRun, call: Call): Pr
   return toRun(router.db, run, await isWithdrawn(router, run.id, call));
 }
 
+/** A run that has only just been stored has read nothing, so there is nothing to check. */
+export function presentNewRun({ db }: Router, run: StoredRun): Promise<Run> {
+  return toRun(db, run, false);
+}
+
 /** The run once it has ended, paused or got past an event, or as it is after a short wait. */
 export async function waitForRun(
-  { db, changes }: Router,
+  { db, changes, carried }: Router,
   id: string,
   call: Call,
   pastEvent = Infinity,
 ): Promise<StoredRun> {
   const until = Date.now() + WAIT_MS;
-  let pollMs = POLL_MS;
   for (;;) {
     const { promise: changed, resolve } = Promise.withResolvers();
-    const timer = setTimeout(resolve, pollMs);
-    const heard = (): void => {
-      pollMs = OWN_POLL_MS;
-      resolve(undefined);
-    };
-    changes.once(id, heard);
+    const timer = setTimeout(resolve, carried.has(id) ? OWN_POLL_MS : POLL_MS);
+    changes.once(id, resolve);
     try {
-      const run = await loadRun(db, id, call.caller);
-      if (
-        run.status !== 'running' ||
-        run.outcome.events > pastEvent ||
-        Date.now() >= until ||
-        call.signal.aborted
-      )
-        return run;
+      const progress = await progressOf(db, id, call.caller);
+      const isDue = progress?.status !== 'running' || (progress.lastEvent ?? 0) > pastEvent;
+      if (isDue || Date.now() >= until || call.signal.aborted) return await loadRun(db, id, call.caller);
       await changed;
     } finally {
       clearTimeout(timer);
-      changes.off(id, heard);
+      changes.off(id, resolve);
     }
   }
 }

@@ -33,7 +33,12 @@ export class Runner extends JobWorker {
         const ended = await endRun(trx, id, 'failed', { error });
         if (ended) await observeRun(ended, log).end(trx, ended);
       },
-      run: (job) => attempt(router, job),
+      async run(job) {
+        router.carried.add(job.id);
+        await attempt(router, job).finally(() => router.carried.delete(job.id));
+        // With the run's end or pause, or its thread's deletion.
+        return 'ended';
+      },
     });
   }
 }
@@ -61,7 +66,7 @@ async function carryOut(router: Router, job: LeasedJob, run: StoredRun): Promise
   const { caller, deadline, trace } = run.brief;
   const late = AbortSignal.timeout(Math.max(0, deadline - Date.now()));
   const call = { caller, deadline, trace, signal: AbortSignal.any([job.signal, late]) };
-  const journal = new Journal(job, run.outcome, () => changes.emit(job.id));
+  const journal = new Journal(job, run, () => changes.emit(job.id));
   const { transcript } = journal;
   let recorder: Recorder | undefined;
 

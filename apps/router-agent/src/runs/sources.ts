@@ -62,22 +62,36 @@ export interface Lineage {
   erased: string[];
 }
 
-export async function lineageOf(db: Database, runIds: string[]): Promise<Lineage> {
-  const links = runIds.length > 0 ? await linksAbove(db, runIds) : [];
-  const lineage: Lineage = { links, sources: [], erased: [] };
-  for (const ids of batches([...new Set([...runIds, ...links.map(({ run_id }) => run_id)])])) {
-    // One statement, so that an erasure shows either as its sources or as its mark.
-    const rows = await db
+/** One statement for each run, so that an erasure shows either as its sources or as its mark. */
+async function ownSources(db: Database, runIds: string[]) {
+  const reads = batches(runIds).map((ids) =>
+    db
       .selectFrom('runs')
       .leftJoin('run_sources', 'run_sources.run_id', 'runs.id')
       .select(['runs.id as run_id', 'erased_at', 'service', 'document_key', 'version'])
+      .select((eb) =>
+        eb
+          .exists(eb.selectFrom('run_heirs').select('heir_id').whereRef('heir_id', '=', 'runs.id'))
+          .as('inherits'),
+      )
       .where('runs.id', 'in', ids)
-      .execute();
-    for (const { run_id, erased_at, service, document_key, version } of rows) {
-      if (erased_at !== null) lineage.erased.push(run_id);
-      if (service !== null && document_key !== null && version !== null)
-        lineage.sources.push({ run_id, service, document_key, version });
-    }
+      .execute(),
+  );
+  return (await Promise.all(reads)).flat();
+}
+
+export async function lineageOf(db: Database, runIds: string[]): Promise<Lineage> {
+  const own = await ownSources(db, runIds);
+  const links = own.some(({ inherits }) => inherits) ? await linksAbove(db, runIds) : undefined;
+  // Read again after the links, as an erasure in between takes those with it.
+  const rows = links
+    ? await ownSources(db, [...new Set([...runIds, ...links.map(({ run_id }) => run_id)])])
+    : own;
+  const lineage: Lineage = { links: links ?? [], sources: [], erased: [] };
+  for (const { run_id, erased_at, service, document_key, version } of rows) {
+    if (erased_at !== null) lineage.erased.push(run_id);
+    if (service !== null && document_key !== null && version !== null)
+      lineage.sources.push({ run_id, service, document_key, version });
   }
   return lineage;
 }

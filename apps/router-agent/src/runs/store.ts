@@ -22,6 +22,7 @@ import {
   type Tables,
 } from '@shirabe/database';
 import { traceIdOf } from '@shirabe/telemetry';
+import { once } from 'es-toolkit';
 import { blankOutcome, type Outcome } from '../services/transcript.ts';
 
 export const RUN_JOB = 'run';
@@ -54,9 +55,16 @@ export interface StoredRun extends Omit<Tables['runs'], 'brief' | 'outcome' | 'p
 /** What another release stored gets this one's defaults. */
 export function toStoredRun(row: Tables['runs']): StoredRun {
   const brief = JSON.parse(row.brief) as Brief;
+  // Most reads have no use for it, and checking it costs more than the rest of a read.
+  const tuning = once(() => Tuning.safeParse(brief.tuning).data ?? defaultTuning);
   return {
     ...row,
-    brief: { ...brief, tuning: Tuning.safeParse(brief.tuning).data ?? defaultTuning },
+    brief: {
+      ...brief,
+      get tuning() {
+        return tuning();
+      },
+    },
     outcome: toOutcome(row.outcome),
     pending: row.pending === null ? null : (JSON.parse(row.pending) as Pending),
   };
@@ -83,19 +91,23 @@ export async function hasRun(db: Database, id: string): Promise<boolean> {
   return (await db.selectFrom('runs').select('id').where('id', '=', id).executeTakeFirst()) !== undefined;
 }
 
-export async function enqueueRun(
-  trx: Database,
-  id: string,
-  { agent, forkedFrom, resumed }: Brief,
-): Promise<void> {
-  const kind = (agent ?? forkedFrom ?? resumed) ? AGENT_JOB : RUN_JOB;
-  await enqueueJob(trx, { id, owner: ROUTER_ADDRESS, kind });
+export function isPlainQuestion({ agent, forkedFrom, resumed }: Brief): boolean {
+  return !(agent ?? forkedFrom ?? resumed);
 }
 
-/** Adds a run to its thread, with the job that carries it out. Adding the same id again does nothing, and gives false. */
-export async function insertRun(trx: Database, id: string, brief: Brief, firstTurn = 1): Promise<boolean> {
+export async function enqueueRun(trx: Database, id: string, brief: Brief): Promise<void> {
+  await enqueueJob(trx, { id, owner: ROUTER_ADDRESS, kind: isPlainQuestion(brief) ? RUN_JOB : AGENT_JOB });
+}
+
+/** Adds a run to its thread, with the job that carries it out. Adding the same id again does nothing, and gives nothing. */
+export async function insertRun(
+  trx: Database,
+  id: string,
+  brief: Brief,
+  firstTurn = 1,
+): Promise<StoredRun | undefined> {
   await takeTurn(trx, id);
-  if (await hasRun(trx, id)) return false;
+  if (await hasRun(trx, id)) return undefined;
   const { subject } = brief.caller;
   const thread_id = brief.request.thread_id ?? crypto.randomUUID();
   const created_at = new Date().toISOString();
@@ -126,7 +138,7 @@ export async function insertRun(trx: Database, id: string, brief: Brief, firstTu
       `Run ${last.id} is still going on this thread. Wait for it, or cancel it.`,
     );
   }
-  await trx
+  const row = await trx
     .insertInto('runs')
     .values({
       id,
@@ -140,9 +152,10 @@ export async function insertRun(trx: Database, id: string, brief: Brief, firstTu
       brief: JSON.stringify(brief),
       outcome: JSON.stringify(blankOutcome()),
     })
-    .execute();
+    .returningAll()
+    .executeTakeFirstOrThrow();
   await enqueueRun(trx, id, brief);
-  return true;
+  return toStoredRun(row);
 }
 
 export async function findRun(db: Database, id: string): Promise<StoredRun | undefined> {
@@ -155,6 +168,27 @@ export async function loadRun(db: Database, id: string, caller?: Caller): Promis
   const run = await findRun(db, id);
   if (run && (!caller || run.subject === caller.subject)) return run;
   throw new ShirabeError('not_found', `There is no run "${id}". GET /v1/runs lists them.`);
+}
+
+/** How far a run has come, without reading what it holds. Undefined if the caller has no such run. */
+export function progressOf(
+  db: Database,
+  id: string,
+  { subject }: Caller,
+): Promise<{ status: RunStatus; lastEvent: number | null } | undefined> {
+  return db
+    .selectFrom('runs')
+    .select((eb) => [
+      'status',
+      eb
+        .selectFrom('run_events')
+        .select((events) => events.fn.max<number | null>('run_events.id').as('id'))
+        .where('run_id', '=', id)
+        .as('lastEvent'),
+    ])
+    .where('id', '=', id)
+    .where('subject', '=', subject)
+    .executeTakeFirst();
 }
 
 export async function listRuns(

@@ -27,8 +27,8 @@ export interface JobWorkerOptions {
   concurrency: number;
   /** The name under which its jobs' commits take turns with other writes. By default, each job's id. */
   turn?: string;
-  /** Must be safe to run twice: after a crash it starts again, on whatever it had committed. */
-  run(job: LeasedJob): Promise<void>;
+  /** Must be safe to run twice: after a crash it starts again, on whatever it had committed. It gives `ended` if it has ended the job itself. */
+  run(job: LeasedJob): Promise<void> | Promise<'ended'>;
   /** The trace that a job belongs to, if it has one already. */
   traceOf?(id: string): Promise<TraceContext>;
   /** Runs in the transaction that fails a job for good. */
@@ -161,8 +161,8 @@ export class JobWorker {
           `The service died ${MAX_ATTEMPTS} times during this job. Check its log and memory.`,
         );
       }
-      await this.#options.run({ id: lease.id, payload: lease.payload, signal, commit });
-      await end();
+      const result = await this.#options.run({ id: lease.id, payload: lease.payload, signal, commit });
+      if (result !== 'ended') await end();
       return undefined;
     } catch (error) {
       await settle(error).catch((err: unknown) => {
