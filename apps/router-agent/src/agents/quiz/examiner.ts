@@ -46,6 +46,12 @@ function disagreement(written: Written): string | undefined {
   return own > 0.5 ? undefined : `The explanation does not state the answer "${written.answer}".`;
 }
 
+/** A question may list its choices, but may not name the right one alone. */
+function givesAway({ question, answer, wrong }: Written): boolean {
+  const names = (choice: string) => standing(gist(choice)).test(gist(question));
+  return !question.includes(GAP) && names(answer) && !wrong.some(names);
+}
+
 /** What someone claims by picking a choice. */
 function claimOf(choice: string, { question, answer, explanation }: Written): string {
   if (question.includes(GAP)) return question.replace(GAP, () => choice);
@@ -80,6 +86,7 @@ export async function examine(
     unsupported && `The source does not bear out the explanation. ${unsupported.objection ?? ''}`.trim(),
     !unsupported && !explained.relevant && 'The explanation does not answer the question.',
     disagreement(written),
+    givesAway(written) && 'The question gives its answer away.',
     !unsupported &&
       question.includes(GAP) &&
       !right?.supported &&

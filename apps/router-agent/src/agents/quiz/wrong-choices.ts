@@ -1,33 +1,42 @@
+import { createHash } from 'node:crypto';
 import { QUIZ_CHOICES, type Difficulty } from '@shirabe/contracts';
 import { fold, terms } from '@shirabe/language';
-import { sortBy, uniqBy } from 'es-toolkit';
+import { range, sortBy, uniq, uniqBy, without } from 'es-toolkit';
 import type { Blank } from './blanks.ts';
 import { gist } from './facts.ts';
 
 /** A blank of another fact, and how many facts away that is. */
 export type Neighbour = Blank & { distance: number };
 
+/** Wrong values on either side of the right one, the fittest first. */
+interface Around {
+  lower: string[];
+  higher: string[];
+}
+
 /** The nearer a wrong number is to the right one, the harder it is to rule out. */
 const FACTORS: Record<Difficulty, number[]> = {
-  easy: [5, 0.2, 10, 0.1, 20],
-  medium: [2, 0.5, 3, 0.3, 1.5],
-  hard: [1.1, 0.9, 1.25, 0.75, 1.4],
+  easy: [5, 10, 20],
+  medium: [2, 3, 1.5],
+  hard: [1.1, 1.25, 1.4],
 };
 const STEPS: Record<Difficulty, number> = { easy: 6, medium: 3, hard: 1 };
-const OFFSETS = [1, -1, 2, -2, 3, -3, 4, 5];
+const DATE_STEPS: Record<Difficulty, number> = { easy: 3, medium: 2, hard: 1 };
+const OFFSETS = [1, 2, 3, 4];
 
-function otherNumbers(written: string, after: string, difficulty: Difficulty): string[] {
+function onEachSide(values: (sign: 1 | -1) => string[]): Around {
+  return { lower: values(-1), higher: values(1) };
+}
+
+function otherNumbers(written: string, after: string, difficulty: Difficulty): Around {
   const plain = fold(written);
   const value = Number(plain);
   const decimals = plain.split('.')[1]?.length ?? 0;
-  const stepped = OFFSETS.map((offset) => value + (offset * STEPS[difficulty]) / 10 ** decimals);
   const isYear = /^(?:1[5-9]|20)\d\d$/.test(written);
   // 90 and 500 are round, and a choice of 99 or 625 beside them would give them away.
   const unit =
     value >= 10 && value % 5 === 0 ? 10 ** Math.max(0, (/0*$/.exec(plain)?.[0].length ?? 0) - 1) * 5 : 0;
-  const scaled = FACTORS[difficulty].map((factor) =>
-    unit ? Math.round((value * factor) / unit) * unit : value * factor,
-  );
+  const rounded = (other: number) => (unit ? Math.round(other / unit) * unit : other);
   const ceiling =
     /^ ?(?:[%％]|percent)/.test(after) && value <= 100 ? 100 : /^月/.test(after) ? 12 : Infinity;
   const format = new Intl.NumberFormat(written === plain || /^\d/.test(written) ? 'en' : 'ja-u-nu-fullwide', {
@@ -35,25 +44,44 @@ function otherNumbers(written: string, after: string, difficulty: Difficulty): s
     minimumFractionDigits: decimals,
     maximumFractionDigits: decimals,
   });
-  return [...(isYear ? [] : scaled), ...stepped, ...OFFSETS.map((offset) => value + offset)]
-    .filter((other) => other >= 10 ** -decimals && other <= ceiling)
-    .map((other) => format.format(other));
+  const steps = [...(unit && !isYear ? [unit] : []), STEPS[difficulty] / 10 ** decimals, 1];
+  return onEachSide((sign) =>
+    [
+      ...(isYear ? [] : FACTORS[difficulty].map((factor) => rounded(value * factor ** sign))),
+      ...steps.flatMap((step) => OFFSETS.map((offset) => value + sign * offset * step)),
+    ]
+      .filter((other) => other >= 10 ** -decimals && other <= ceiling)
+      .map((other) => format.format(other)),
+  );
 }
 
-function otherTimes(written: string, difficulty: Difficulty): string[] {
+function otherTimes(written: string, difficulty: Difficulty): Around {
   const [hour = '', minutes = ''] = written.split(':');
-  return OFFSETS.map((offset) => {
-    const other = (Number(hour) + offset * STEPS[difficulty] + 48) % 24;
-    return `${String(other).padStart(hour.length, '0')}:${minutes}`;
-  });
+  return onEachSide((sign) =>
+    OFFSETS.map((offset) => {
+      const other = (Number(hour) + sign * offset * STEPS[difficulty] + 48) % 24;
+      return `${String(other).padStart(hour.length, '0')}:${minutes}`;
+    }),
+  );
 }
 
-function otherDates(kind: 'day' | 'month'): string[] {
+function otherDates(written: string, kind: 'day' | 'month', difficulty: Difficulty): Around {
   const format = new Intl.DateTimeFormat('en', {
     [kind === 'day' ? 'weekday' : 'month']: 'long',
     timeZone: 'UTC',
   });
-  return Array.from({ length: 12 }, (_, at) => format.format(Date.UTC(2001, at, 1 + at)));
+  const name = (at: number) => format.format(kind === 'day' ? Date.UTC(2001, 0, at) : Date.UTC(2001, at));
+  const own = range(12).findIndex((at) => name(at) === written);
+  // "Holiday" only looks like one.
+  if (own < 0) return { lower: [], higher: [] };
+  return onEachSide((sign) => OFFSETS.map((offset) => name(own + sign * offset * DATE_STEPS[difficulty])));
+}
+
+/** The sentence settles how many lie below the answer. Always the same number would give its place away. */
+function mixed({ lower, higher }: Around, sentence: string, answer: string): string[] {
+  const below = createHash('sha256').update(sentence).digest().readUInt8() % QUIZ_CHOICES;
+  const distinct = without(uniq(lower), answer);
+  return [...distinct.slice(0, below), ...higher, ...distinct.slice(below)];
 }
 
 function candidates(
@@ -63,9 +91,10 @@ function candidates(
   difficulty: Difficulty,
 ): string[] {
   const { text, kind, start } = blank;
-  if (kind === 'number') return otherNumbers(text, sentence.slice(start + text.length), difficulty);
-  if (kind === 'time') return otherTimes(text, difficulty);
-  if (kind === 'day' || kind === 'month') return otherDates(kind);
+  if (kind === 'number')
+    return mixed(otherNumbers(text, sentence.slice(start + text.length), difficulty), sentence, text);
+  if (kind === 'time') return mixed(otherTimes(text, difficulty), sentence, text);
+  if (kind === 'day' || kind === 'month') return mixed(otherDates(text, kind, difficulty), sentence, text);
   const own = new Set(terms(sentence));
   const order = {
     easy: ({ distance }: Neighbour) => -distance,

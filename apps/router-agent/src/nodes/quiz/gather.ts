@@ -1,6 +1,7 @@
 import { ShirabeError, type QuizInput } from '@shirabe/contracts';
 import { sortBy } from 'es-toolkit';
 import { factsIn, spread } from '../../agents/quiz/facts.ts';
+import { fillInQuestions } from '../../agents/quiz/fill-in.ts';
 import type { PassageRef } from '../../state/answer-state.ts';
 import type { QuizState } from '../../state/quiz-state.ts';
 import type { Node, NodeContext } from '../node.ts';
@@ -51,7 +52,11 @@ export const gather: Node<QuizState> = async ({ input }, context) => {
     : input.topic
       ? await onTopic(input.topic, most, context)
       : [];
-  const facts = factsIn(await materialOf({ input, passages }, context)).length;
+  const found = factsIn(await materialOf({ input, passages }, context));
+  const facts = found.length;
   await context.transcript.step('gather', `Found ${facts} ${facts === 1 ? 'fact' : 'facts'} to ask about`);
-  return { passages, goodFor: facts < input.count ? facts : null };
+  if (facts >= input.count) return { passages, goodFor: null };
+  // The refusal names a number to ask for, and not every fact has something to hide.
+  const goodFor = context.chat.isAvailable() ? facts : fillInQuestions(found, input, () => true).length;
+  return { passages, goodFor };
 };
