@@ -79,6 +79,10 @@ describe('with no chat model', () => {
   test.each([
     [{ notes: NOTES, count: 20 }, 'enough for 5 of the 20'],
     [{ notes: 'The seal is replaced every 90 days. '.repeat(50), count: 2 }, 'enough for 1 of the 2'],
+    [
+      { notes: 'The seal is replaced every 90 days. Pack the red box now.', count: 3 },
+      'enough for 1 of the 3',
+    ],
     [{ notes: ' ' }, 'enough for 0'],
     [{ topic: 'medieval poetry' }, 'enough for 0'],
     [{ notes: JAPANESE, count: 10 }, '材料が足りません'],
@@ -232,6 +236,11 @@ describe('with a chat model', () => {
     ['three choices', [{ ...seal, wrong_choices: ['weekly', 'yearly'] }], 'It has 3 choices'],
     ['a repeat', [coolant], 'asked already'],
     ['a source that was not shown', [{ ...seal, source: 9 }], 'names no source'],
+    [
+      'a question that holds its answer',
+      [{ ...seal, question: 'How often is the pump seal replaced, every 90 days?' }],
+      'gives its answer away',
+    ],
     ['an explanation of another choice', [mislabelled], 'speaks for'],
     [
       'an invented fact',
@@ -270,6 +279,8 @@ describe('with a chat model', () => {
     expect(run.degraded).toContainEqual(expect.objectContaining({ code: 'best_attempt' }));
     const passed = expectWellFormed(run, 3).filter(({ objections }) => objections.length === 0);
     expect(passed.map(({ question }) => question)).toEqual([coolant.question]);
+    const { stdout } = await shirabe(['quiz', '--run', run.run_id], deployment.env, '\n');
+    expect(stdout).toMatch(/You scored 0 of 3[^]*In doubt: The explanation speaks for/);
   });
 
   test('a model that fails is named, and fill-in questions take its place', async () => {

@@ -124,6 +124,36 @@ export function supervision(scene: Scene) {
       expect(codes(done)).toContain('max_tokens');
     });
 
+    const quizMe = (count: number) => ({
+      supervisor_step: [step('quiz', 'One'), step('finish')],
+      supervisor_input: [
+        {
+          notes: 'The seal is replaced every 90 days.',
+          topic: null,
+          document: null,
+          count,
+          difficulty: null,
+        },
+      ],
+      supervisor: [{ answer: 'Here it is.' }],
+    });
+
+    test("holds a specialist to the run's limit on tokens", async () => {
+      scene.script({ ...quizMe(1), quiz_writer: [{ questions: [] }] }, 10_000);
+      const done = await run(scene, 'supervisor', 'Quiz me');
+      expect(prompts(scene, 'quiz_writer')).toHaveLength(1);
+      expect([done.status, codes(done).at(-1)]).toEqual(['completed', 'max_tokens']);
+      expect(done.output.results[0].output.questions).toHaveLength(1);
+    });
+
+    test("has a quiz made that can be scored, and whose link never shows the model's notes", async () => {
+      scene.script(quizMe(1));
+      const { run_id } = await run(scene, 'supervisor', 'Quiz me');
+      const result = await api.expect(201, 'POST', '/v1/quiz-results', { run_id, answers: ['90'] });
+      expect(result.questions).toMatchObject([{ correct: true }]);
+      expect(await api.get(result.share_url)).toMatchObject({ score: 1, questions: null });
+    });
+
     test('sees the earlier turns of its thread, within the budget of a prompt', async () => {
       scene.script({ supervisor: [{ answer: 'Noted, Ada.' }] });
       const { thread_id } = await run(scene, 'supervisor', `I am Ada. ${'I like trains. '.repeat(500)}`);
@@ -171,6 +201,28 @@ export function supervision(scene: Scene) {
       expect(scene.web.requests).toEqual([]);
       expect(prompts(scene, 'agent_clerk')[0]).toContain('the user rejected it');
       expect(prompts(scene, 'agent_clerk_step').at(-1)).not.toContain('ticket: ');
+    });
+
+    test('is told that an outcome is unknown, and is not offered that tool again', async () => {
+      filing();
+      scene.web.instead = (response) => response.writeHead(504).end();
+      const unsure = await resume(scene, await run(scene, 'clerk', 'The disk is full'), 'approve');
+      scene.script({ agent_clerk: [{ priority: 'low', summary: 'Perhaps filed.' }] });
+      expect(codes(await resume(scene, unsure, 'reject'))).toContain('outcome_unknown');
+      expect(prompts(scene, 'agent_clerk')[0]).toMatch(/\): It was sent before.*unknown/);
+      expect(prompts(scene, 'agent_clerk_step').at(-1)).not.toContain('ticket: ');
+    });
+
+    test('says what it did outside when the model then fails and quotes stand in', async () => {
+      scene.script({
+        supervisor_step: [step('search', QUESTION), step('rooms.book'), step('finish')],
+        supervisor_input: [{ room: 'Oak', people: 3, note: null }],
+      });
+      const done = await run(scene, 'supervisor', QUESTION);
+      expect(done).toMatchObject({ status: 'completed', answer: QUOTE });
+      expect(done.degraded).toContainEqual(
+        expect.objectContaining({ component: 'rooms.book', code: 'carried_out' }),
+      );
     });
 
     test("uses an MCP server's tool that the operator approved, without a pause", async () => {

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { Difficulty, messageOf, Quiz, QuizResult, ShirabeError } from '@shirabe/contracts';
+import { Difficulty, messageOf, quizIn, QuizResult, ShirabeError, type Quiz } from '@shirabe/contracts';
 import { Option } from 'commander';
 import { path, withClient, type Client } from '../client/client.ts';
 import { openLines } from '../client/prompt.ts';
@@ -15,6 +15,7 @@ interface TakeOptions {
   encoding?: string;
   document?: string;
   topic?: string;
+  run?: string;
   count?: number;
   difficulty?: Difficulty;
   json?: boolean;
@@ -56,13 +57,16 @@ async function readAnswers({ questions }: Quiz, signal: AbortSignal): Promise<(n
   return answers;
 }
 
-async function take(client: Client, input: object): Promise<QuizResult | undefined> {
-  const run = await seeThrough(client, (await client.begin('/v1/agents/quiz/runs', { input })).run_id);
+async function take(client: Client, runId: string): Promise<QuizResult | undefined> {
+  const run = await seeThrough(client, runId);
   reportEnd(run);
   if (run.status === 'abstained') throw new ShirabeError('invalid_request', run.answer);
-  if (run.status !== 'completed') return undefined;
+  if (run.pending || run.status === 'failed' || run.status === 'cancelled') return undefined;
+  const made = quizIn(run);
+  if (!made)
+    throw new ShirabeError('invalid_request', `Run ${runId} holds no quiz. Leave out --run to make one.`);
   for (const note of notes(run.degraded)) process.stderr.write(`${note}\n`);
-  const answers = await readAnswers(Quiz.parse(run.output), client.signal);
+  const answers = await readAnswers(made, client.signal);
   return client.json(QuizResult, 'POST', RESULTS, { run_id: run.run_id, answers });
 }
 
@@ -85,10 +89,21 @@ export const quiz: Register = (program, { settings, signal }) => {
     .option('--topic <text>', 'what to look up in the collections')
     .option('--count <number>', 'how many questions (default: 5)', wholeNumber)
     .addOption(new Option('--difficulty <level>').choices(Difficulty.options))
+    .addOption(
+      new Option('--run <id>', 'take the quiz that this run made').conflicts([
+        'notes',
+        'document',
+        'topic',
+        'count',
+        'difficulty',
+      ]),
+    )
     .option(...JSON_OPTION)
-    .action(async ({ json, notes: file, encoding, ...rest }: TakeOptions) => {
+    .action(async ({ json, run, notes: file, encoding, ...rest }: TakeOptions) => {
       const input = { ...rest, notes: file && (await readNotes(file, encoding)) };
-      const result = await call((client) => take(client, input));
+      const result = await call(async (client) =>
+        take(client, run ?? (await client.begin('/v1/agents/quiz/runs', { input })).run_id),
+      );
       if (!result) return;
       if (json) printJson(result);
       else print(`\n${showScore(result)}\n\nAnyone with this link sees the result: ${linkTo(result)}`);

@@ -16,15 +16,18 @@ export function showQuestion(
 }
 
 export function showScore({ score, total, questions }: QuizResult): string {
-  const lines = (questions ?? []).flatMap(({ correct, answer, answer_index, explanation, citation }, at) => [
-    indented(
-      `${String(at + 1).padStart(2)}. `,
-      `${correct ? styled('green', 'Right') : styled('red', 'Wrong')}: ${LETTERS.charAt(answer_index)}) ${inert(answer)}`,
-    ),
-    indented('    ', inert(explanation)),
-    ...(citation.kind === 'document'
-      ? [`    ${styled('dim', oneLine(headingTrail(citation.title, citation.location).join(' › '), 200))}`]
-      : []),
-  ]);
+  const lines = (questions ?? []).flatMap(
+    ({ correct, answer, answer_index, explanation, citation, objections }, at) => [
+      indented(
+        `${String(at + 1).padStart(2)}. `,
+        `${correct ? styled('green', 'Right') : styled('red', 'Wrong')}: ${LETTERS.charAt(answer_index)}) ${inert(answer)}`,
+      ),
+      indented('    ', inert(explanation)),
+      ...objections.map((objection) => indented('    ', `In doubt: ${inert(objection)}`)),
+      ...(citation.kind === 'document'
+        ? [`    ${styled('dim', oneLine(headingTrail(citation.title, citation.location).join(' › '), 200))}`]
+        : []),
+    ],
+  );
   return [styled('bold', `You scored ${score} of ${total}.`), '', ...lines].join('\n');
 }

@@ -26,7 +26,7 @@ function withinReach(team: Team, name: string): Set<string> {
 
 function nodeFor(team: Team, action: string): [name: string, node: Node<LoopState>] {
   const specialist = team.specialists.get(action);
-  if (specialist) return [`to_${action}`, consult(specialist)];
+  if (specialist) return [`to_${action}`, consult(team, specialist)];
   if (team.roles.has(action)) return [`to_${action}`, handOver];
   return documentTools.some(({ name }) => name === action) ? ['look_up', lookUp(team)] : ['act', act];
 }

@@ -1,4 +1,11 @@
-import { Quiz, SharedQuizResult, ShirabeError, type quizMessages, type QuizResult } from '@shirabe/contracts';
+import {
+  Quiz,
+  quizIn,
+  SharedQuizResult,
+  ShirabeError,
+  type quizMessages,
+  type QuizResult,
+} from '@shirabe/contracts';
 import type { Api, Call } from '@shirabe/messaging';
 import type { Router } from '../router.ts';
 import { presentRun } from '../runs/reading.ts';
@@ -19,8 +26,9 @@ export function quizHandlers(router: Router): Api<typeof quizMessages> {
 
   /** The run's quiz, if it made one and the caller may still read what it came from. */
   async function quizOf(runId: string, call: Call): Promise<Quiz | undefined> {
-    const { agent, output } = await presentRun(router, await loadRun(db, runId, call.caller), call);
-    return agent === 'quiz' ? Quiz.safeParse(output).data : undefined;
+    const run = await presentRun(router, await loadRun(db, runId, call.caller), call);
+    // Until it ends, a member may yet make another.
+    return run.status === 'completed' ? quizIn(run) : undefined;
   }
 
   async function getQuizResult({ id }: { id: string }, call: Call): Promise<QuizResult> {
@@ -37,7 +45,7 @@ export function quizHandlers(router: Router): Api<typeof quizMessages> {
       if (!quiz) {
         throw new ShirabeError(
           'conflict',
-          'That run holds no quiz: it is of another agent, has not completed, or its documents were withdrawn. POST /v1/agents/quiz/runs makes one.',
+          'That run holds no quiz: it made none, has not completed, or its documents were withdrawn. POST /v1/agents/quiz/runs makes one.',
         );
       }
       await insertResult(db, { id, subject: call.caller.subject }, quiz, submitted);
@@ -63,7 +71,9 @@ export function quizHandlers(router: Router): Api<typeof quizMessages> {
 
     async sharedQuizResult({ token }) {
       const row = await loadSharedResult(db, token);
-      const quiz = Quiz.safeParse((await loadRun(db, row.run_id)).outcome.output).data;
+      const { agent, outcome } = await loadRun(db, row.run_id);
+      // Notes that a supervisor handed over were not pasted, and may come from documents.
+      const quiz = agent === 'quiz' ? Quiz.safeParse(outcome.output).data : undefined;
       // The schema leaves out all that a stranger may not see.
       return SharedQuizResult.parse({
         ...row,

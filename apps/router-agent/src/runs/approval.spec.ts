@@ -69,7 +69,7 @@ function replica(config = {}, graph: object = notifier) {
     log: createLog('silent'),
     settings: ConfigFile.parse(config),
     graphs: new Map([['notifier', graph]]),
-    tools: { list: async () => [tool] },
+    tools: { named: async () => [tool] },
     changes: new EventEmitter(),
     carried: new Set(),
   };
@@ -383,6 +383,19 @@ onEachDatabase('a run that acts', (newDatabase) => {
     await retain({ thread_days: 1e-9 });
     await retain({ thread_days: 1e-9 });
     expect((await api.listThreads({ limit: 9 }, ann())).items).toEqual([]);
+  });
+
+  test('can be deleted with its thread while it is erased and pruned', async () => {
+    const runs = await Promise.all(
+      Array.from({ length: 6 }, () => start().then((run) => resume(run, 'reject'))),
+    );
+    await db.updateTable('runs').set({ erased_at: new Date().toISOString() }).execute();
+    await Promise.all([
+      purgeDeleted(db, undefined, ann().signal),
+      retain({ checkpoint_days: 1e-9 }),
+      ...runs.map((run) => api.deleteThread(run, ann())),
+    ]);
+    expect(await db.selectFrom('checkpoints').select('id').execute()).toEqual([]);
   });
 
   test('is kept and pruned by its age if the release before wrote it', async () => {

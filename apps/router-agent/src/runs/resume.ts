@@ -33,7 +33,7 @@ async function inputOf(
   call: Call,
 ): Promise<string> {
   if (request.decision !== 'edit') return action.input;
-  const tool = (await tools.list(call.signal)).find(({ name }) => name === action.tool);
+  const [tool] = await tools.named([action.tool], undefined, call.signal);
   if (tool) return JSON.stringify(parseOrRefuse(tool.input, request.input, 'input'));
   throw new ShirabeError(
     'conflict',

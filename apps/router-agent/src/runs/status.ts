@@ -11,6 +11,13 @@ function eventsSpent({ status, outcome }: StoredRun): number {
   return outcome.events + (status === 'interrupted' ? 1 : 0);
 }
 
+/** The agent had no last word of its own, in which to say what it had done. */
+function isCutShort({ status, degraded }: Outcome): boolean {
+  return (
+    status !== 'completed' || degraded.some(({ code }) => code === 'max_tokens' || code === 'model_failed')
+  );
+}
+
 async function save(trx: Database, run: StoredRun): Promise<StoredRun> {
   const { id, status, outcome, pending } = run;
   await trx
@@ -40,7 +47,7 @@ export async function endRun(
   const run = await findRun(trx, id);
   if (!run || !isActive(run.status)) return undefined;
   const outcome = { ...run.outcome, ...changes, status, events: eventsSpent(run) };
-  const notes = status === 'cancelled' || status === 'failed' ? await effectsOf(trx, id) : [];
+  const notes = run.agent !== 'answer' && isCutShort(outcome) ? await effectsOf(trx, id) : [];
   await endJob(trx, id, 'done');
   return save(trx, {
     ...run,

@@ -15,6 +15,7 @@ export class Chat {
   readonly #call: ChatCall;
   readonly #until: number;
   readonly #outOfTime: AbortSignal;
+  #cap: { tokens: number; onReached(): void } | undefined;
 
   constructor(
     model: ChatModel | undefined,
@@ -36,12 +37,29 @@ export class Chat {
   }
 
   isAvailable(): boolean {
-    return this.#model !== undefined;
+    return this.#model !== undefined && !this.#isSpent();
+  }
+
+  /** During `work`, there is no model once the run has used this many tokens. */
+  async within<Result>(tokens: number, onReached: () => void, work: () => Promise<Result>): Promise<Result> {
+    this.#cap = { tokens, onReached };
+    try {
+      return await work();
+    } finally {
+      this.#cap = undefined;
+    }
+  }
+
+  #isSpent(): boolean {
+    const { input_tokens, output_tokens } = this.transcript.outcome.usage;
+    if (!this.#cap || input_tokens + output_tokens < this.#cap.tokens) return false;
+    this.#cap.onReached();
+    return true;
   }
 
   /** The milliseconds that the model may still take, here or in the evaluator. */
   timeLeft(): number {
-    return this.#model ? Math.max(0, this.#until - Date.now()) : 0;
+    return this.isAvailable() ? Math.max(0, this.#until - Date.now()) : 0;
   }
 
   /** Notes that a call which began at `started` has failed. */
@@ -53,7 +71,7 @@ export class Chat {
   async attempt<Result>(
     use: (model: { chat: ChatModel; call: ChatCall }) => Promise<Result>,
   ): Promise<Result | undefined> {
-    if (!this.#model) return undefined;
+    if (!this.#model || this.#isSpent()) return undefined;
     const started = Date.now();
     this.transcript.used({ role: 'chat', name: this.#model.name });
     try {

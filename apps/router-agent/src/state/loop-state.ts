@@ -48,7 +48,7 @@ export const LoopState = Annotation.Root({
   stepCount: field(0),
   /** Null once the agent is done with its steps. */
   next: field<Choice | null>(null),
-  /** Tools whose use the run's owner rejected. They are not offered again. */
+  /** Tools whose use the run's owner rejected, or whose outcome stayed unknown. They are not offered again. */
   rejected: field<string[]>([]),
   limit: field<'steps' | 'tokens' | null>(null),
 });

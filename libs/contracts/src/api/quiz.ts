@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { MemberResult } from './agents.ts';
 import { DocumentId } from './documents.ts';
 import { CollectionName, Question } from './fields.ts';
-import { Citation } from './runs.ts';
+import { Citation, type Run } from './runs.ts';
 
 export const QUIZ_CHOICES = 4;
 const MOST_QUESTIONS = 30;
@@ -65,6 +66,16 @@ export const Quiz = z.object({
   attempts: z.int(),
 });
 export type Quiz = z.infer<typeof Quiz>;
+
+const WithResults = z.object({ results: z.array(MemberResult) });
+
+/** The quiz that a run made, or the last that a member made for it. */
+export function quizIn({ agent, output }: Pick<Run, 'agent' | 'output'>): Quiz | undefined {
+  const makers = [{ agent, output }, ...(WithResults.safeParse(output).data?.results ?? [])];
+  return makers
+    .flatMap((maker) => (maker.agent === 'quiz' && Quiz.safeParse(maker.output).data) || [])
+    .at(-1);
+}
 
 export const QuizAnswers = z
   .strictObject({

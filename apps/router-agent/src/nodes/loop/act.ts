@@ -34,7 +34,12 @@ export const act: Node<LoopState> = async (state, { tools, actions, transcript }
       'act',
       outcome_unknown ? `The outcome of ${action} is unknown` : `${action} failed`,
     );
-    return withStep(state, { ...step, result: `${edited}${outcome_unknown ? '' : 'Not done: '}${detail}` });
+    if (!outcome_unknown) return withStep(state, { ...step, result: `${edited}Not done: ${detail}` });
+    // In other words, the model could send the same again, and unasked if the tool is approved in advance.
+    return {
+      rejected: [...state.rejected, action],
+      ...withStep(state, { ...step, result: edited + detail }),
+    };
   }
 
   await transcript.step('act', `Used ${action}`);

@@ -11,6 +11,7 @@ import {
   type LoopState,
 } from '../../state/loop-state.ts';
 import type { Node, NodeContext } from '../node.ts';
+import { markLimit } from './budget.ts';
 import { addFound, inputAsText, readFound } from './evidence.ts';
 import { markdownOf, present, supportOf } from './present.ts';
 import { keepResult } from './results.ts';
@@ -89,7 +90,7 @@ async function citedBy(
 }
 
 /** A built-in specialist runs its own graph within one step. If it fails, the leader hears why and carries on. */
-export function consult(specialist: Specialist): Node<LoopState> {
+export function consult(team: Team, specialist: Specialist): Node<LoopState> {
   return async (state, context) => {
     const { transcript } = context;
     const step = chosenStep(state);
@@ -97,7 +98,11 @@ export function consult(specialist: Specialist): Node<LoopState> {
     const own = transcriptWithin(agent, transcript);
     try {
       const history = { turns: [], sources: [] };
-      const lastState = await specialist.carryOut(step.input, { ...context, history, transcript: own });
+      const lastState = await context.chat.within(
+        team.limits.max_tokens,
+        () => markLimit('tokens', team, context),
+        () => specialist.carryOut(step.input, { ...context, history, transcript: own }),
+      );
       transcript.read(own.takeSources());
       transcript.degrade(...own.outcome.degraded);
       const { answer, citations, output } = own.outcome;
@@ -112,7 +117,7 @@ export function consult(specialist: Specialist): Node<LoopState> {
       });
       return { passages: addFound(state.passages, cited).passages, ...withStep(state, step) };
     } catch (error) {
-      const isItsOwn = hasCode(error, 'not_found', 'model_failed', 'unavailable');
+      const isItsOwn = hasCode(error, 'not_found', 'conflict', 'model_failed', 'unavailable');
       if (!isItsOwn || error instanceof DatabaseUnavailable) throw error;
       transcript.read(own.takeSources());
       transcript.degrade({ component: `agent.${agent}`, code: error.code, detail: error.message });

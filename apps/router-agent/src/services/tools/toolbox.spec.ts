@@ -31,7 +31,7 @@ afterEach(() => toolbox.close());
 afterAll(() => web.close());
 
 test('a key in the environment turns nothing on', async () => {
-  expect(await open({}).list(signal)).toEqual([]);
+  expect(await open({}).named(['web_search'])).toEqual([]);
 });
 
 test('a variable that is not set stops the start, and is named by its setting', () => {
@@ -83,7 +83,7 @@ describe('a webhook', () => {
       },
     ]);
     const [tool] = await named('ticket');
-    expect(tool.destination).toBe(web.url);
+    expect(tool).toMatchObject({ destination: web.url, address: `${web.url}/hook/T0-private` });
     expect(tool.input.safeParse({ text: 'Hello', url: `${web.url}/other` }).success).toBe(false);
   });
 

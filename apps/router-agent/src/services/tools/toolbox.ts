@@ -8,9 +8,8 @@ import { webhook } from './webhook.ts';
 /** The outside tools of one replica. */
 export interface Toolbox {
   webSearch: WebSearch | undefined;
-  list(signal: AbortSignal): Promise<Tool[]>;
   /** An MCP server's name stands for all its tools. `degrade` hears of what can't be had. */
-  named(names: string[], degrade: (missing: Degradation) => void): Promise<Tool[]>;
+  named(names: string[], degrade?: (missing: Degradation) => void, signal?: AbortSignal): Promise<Tool[]>;
   close(): Promise<void>;
 }
 
@@ -53,12 +52,6 @@ export function openToolbox({ tools: settings }: Pick<ConfigFile, 'tools'>): Too
 
   return {
     webSearch: search,
-    list: (signal) =>
-      named(
-        [...fixed, ...servers].map(({ name }) => name),
-        undefined,
-        signal,
-      ),
     named,
     async close() {
       await Promise.all(servers.map((server) => server.close()));
