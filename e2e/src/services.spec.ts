@@ -2,6 +2,7 @@ import { beforeAll, describe } from '@jest/globals';
 import { deploy, type Mode } from './harness/deployment.ts';
 import { scriptedModel } from './harness/scripted-model.ts';
 import { describeCluster } from './harness/servers.ts';
+import { releases } from './learning/releases.ts';
 import { answers } from './suite/answers.ts';
 import { addCorpus } from './suite/corpus.ts';
 import { documents } from './suite/documents.ts';
@@ -20,6 +21,7 @@ function suite(mode: Mode) {
   describe('questions', () => answers(deployment.api));
   describe('threads', () => conversations(deployment.api));
   describe('monitoring', () => monitoring(deployment));
+  describe('learning', () => releases(deployment.api));
   faults(deployment);
   describe('with a chat model', () => {
     const model = scriptedModel(deployment);

@@ -11,7 +11,10 @@ const MOST_RATINGS = 5000;
 /** Of one caller who is not an admin, so that a flood can't push the others' ratings out of those. */
 const MOST_OF_A_CALLER = 1000;
 
-function verdictsOn(sources: FeedbackSource[], rating: Rated['rating']): Pick<Rated, 'right' | 'wrong'> {
+export function verdictsOn(
+  sources: FeedbackSource[],
+  rating: Rated['rating'],
+): Pick<Rated, 'right' | 'wrong'> {
   const that = (were: FeedbackSource['relation']): RatedDocument[] =>
     uniqBy(
       sources.filter(({ relation }) => relation === were),
