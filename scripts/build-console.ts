@@ -9,6 +9,7 @@ const STAMP = `${OUT}/.sources`;
 const SOURCES = [
   'apps/console',
   'libs/contracts/src/limits.ts',
+  'libs/documents/src/{screening,kinds,code/languages}.ts',
   'scripts/build-console.ts',
   'package-lock.json',
 ];

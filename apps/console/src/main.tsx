@@ -1,6 +1,7 @@
 import './styles/tokens.css';
 import './styles/base.css';
 import './ui/ui.css';
+import './ui/lists.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';

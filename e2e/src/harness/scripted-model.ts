@@ -9,7 +9,7 @@ import {
 import type { Deployment } from './deployment.ts';
 
 /** Gives the deployment a chat model for the enclosing suite: a scripted server on loopback. All else stays real. */
-export function scriptedModel(deployment: Deployment) {
+export function scriptedModel(deployment: Deployment, more = {}) {
   let server: ChatServer;
   const model = {
     script: (_: ChatRequest): Scripted => '',
@@ -23,7 +23,7 @@ export function scriptedModel(deployment: Deployment) {
   };
   beforeAll(async () => {
     server = await startChatServer((request) => model.script(request));
-    await model.restart({ chat: { timeout_seconds: 600, max_input_tokens: 700 } });
+    await model.restart({ chat: { timeout_seconds: 600, max_input_tokens: 700 }, ...more });
   });
   beforeEach(() => void (server.requests.length = 0));
   afterAll(() => server.close());

@@ -6,6 +6,7 @@ import { Link, useParams } from 'react-router';
 import { api, path } from '../api/client.ts';
 import { useStrings } from '../i18n/strings.ts';
 import { loadRun, useRun } from '../runs/live.ts';
+import { quizIn } from '../agents/quiz/TakeQuiz.tsx';
 import { RunView } from '../runs/RunView.tsx';
 import { useTitle } from '../ui/Page.tsx';
 import { Loaded, More } from '../ui/states.tsx';
@@ -69,7 +70,7 @@ function Turns({ pages, thread, more }: { pages: Thread[]; thread: Thread; more:
           .map(({ run_id, content }) => (
             <article key={run_id} className="turn">
               <h2>{content}</h2>
-              <RunView runId={run_id} hasStop={false} />
+              <RunView runId={run_id} hasStop={false} renderOutput={quizIn} />
             </article>
           ))}
       </div>

@@ -23,3 +23,11 @@ export function textIn(form: FormData, name: string): string {
   const value = form.get(name);
   return typeof value === 'string' ? value.trim() : '';
 }
+
+/** The names in a field that separates them with commas. */
+export function listIn(form: FormData, name: string): string[] {
+  return textIn(form, name)
+    .split(/[,、，]/)
+    .map((one) => one.trim())
+    .filter(Boolean);
+}

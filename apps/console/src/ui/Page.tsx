@@ -14,13 +14,15 @@ interface PageProps {
   description?: ReactNode;
   back?: { to: string; label: string };
   actions?: ReactNode;
+  /** For reading, or one form. */
+  narrow?: boolean;
   children: ReactNode;
 }
 
-export function Page({ title, description, back, actions, children }: PageProps): ReactNode {
+export function Page({ title, description, back, actions, narrow, children }: PageProps): ReactNode {
   useTitle(title);
   return (
-    <div className="page">
+    <div className={narrow ? 'page narrow' : 'page'}>
       <header className="page-header">
         <div>
           {back && (

@@ -5,7 +5,7 @@ import { systemCall } from '@shirabe/messaging';
 import type { FastifyReply } from 'fastify';
 import { PathName } from '../http/params.ts';
 import { Services } from '../services.ts';
-import { missingPage, PAGE_POLICY, resultPage } from './quiz-page.ts';
+import { languageIn, missingPage, PAGE_POLICY, resultPage } from './quiz-page.ts';
 
 const HTML = 'text/html; charset=utf-8';
 const WAIT_MS = 10_000;
@@ -24,6 +24,7 @@ export class SharedQuizController {
   async sharedQuizResult(
     @PathName('token') token: string,
     @Headers('accept') accept: string | undefined,
+    @Headers('accept-language') acceptLanguage: string | undefined,
     @Res() reply: FastifyReply,
   ): Promise<void> {
     // A cached copy would outlive the link's revocation.
@@ -34,15 +35,16 @@ export class SharedQuizController {
       'content-security-policy': PAGE_POLICY,
     });
     const isBrowser = accept?.includes('text/html');
+    const language = languageIn(acceptLanguage);
     try {
       const result = await this.services.router.sharedQuizResult(
         { token },
         systemCall(AbortSignal.timeout(WAIT_MS)),
       );
-      await (isBrowser ? reply.type(HTML).send(resultPage(result)) : reply.send(result));
+      await (isBrowser ? reply.type(HTML).send(resultPage(result, language)) : reply.send(result));
     } catch (error) {
       if (!isBrowser || !hasCode(error, 'not_found')) throw error;
-      await reply.status(error.status).type(HTML).send(missingPage(error.message));
+      await reply.status(error.status).type(HTML).send(missingPage(language));
     }
   }
 }

@@ -1,0 +1,48 @@
+import { defineStrings, plural } from '../../i18n/strings.ts';
+
+export const strings = defineStrings(
+  {
+    title: 'Knowledge gaps',
+    about: 'What people asked and the documents didn’t answer, most asked first.',
+    collection: 'Collection',
+    allCollections: 'All collections',
+    period: 'Period',
+    days: { '7': '7 days', '30': '30 days', '90': '90 days' },
+    none: 'No gaps to show',
+    noneHint: 'Questions that got no answer, or a thumbs-down, are grouped here by topic.',
+    times: (count: number) => `Asked ${plural(count, 'time')}`,
+    askedBy: (askers: number) => plural(askers, 'person', 'people'),
+    abstained: (count: number) => `${count} unanswered`,
+    downRated: (count: number) => `${count} rated down`,
+    correction: (text: string) => `Correction: ${text}`,
+    withheld: (count: number) =>
+      `Kept private, as too few people asked the like: ${plural(count, 'question')}.`,
+    truncated:
+      'There were too many questions, so only the newest were grouped. Choose a shorter period or one collection.',
+    stale: 'Answers that may be out of date',
+    staleAbout: 'They were rated up, and a document that they cite has changed since.',
+    rated: (when: string) => `Rated ${when}`,
+    versions: (cited: number, now: number) => `cited at version ${cited}, now ${now}`,
+  },
+  {
+    title: '知識の不足',
+    about: '文書から答えられなかった質問を、多い順に表示します。',
+    collection: 'コレクション',
+    allCollections: 'すべてのコレクション',
+    period: '期間',
+    days: { '7': '7日間', '30': '30日間', '90': '90日間' },
+    none: '表示できる不足はありません',
+    noneHint: '回答できなかった質問や低評価の質問が、話題ごとにまとめられます。',
+    times: (count) => `質問 ${count} 回`,
+    askedBy: (askers) => `${askers} 人`,
+    abstained: (count) => `回答なし ${count} 件`,
+    downRated: (count) => `低評価 ${count} 件`,
+    correction: (text) => `訂正：${text}`,
+    withheld: (count) => `似た質問をした人が少ないため、${count} 件の質問は非公開です。`,
+    truncated: '質問が多いため、新しいものだけを集計しました。期間かコレクションを絞ってください。',
+    stale: '古くなった可能性のある回答',
+    staleAbout: '高評価を受けた後に、引用元の文書が更新されています。',
+    rated: (when) => `${when}に評価`,
+    versions: (cited, now) => `引用時は第 ${cited} 版、現在は第 ${now} 版`,
+  },
+);
