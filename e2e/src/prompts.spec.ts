@@ -119,30 +119,38 @@ test('what is shared teaches everyone, and takes along nothing that was not', as
   expect(shown).not.toContain(PRIVATE);
 });
 
-test('the writer learns from a restricted document for its rater alone, though shared, and forgets it with the document', async () => {
-  const fact = (at: number) =>
-    `The ${THINGS[at]} in the ${PLACES[at]} is locked with the code ${RESTRICTED} ${at + 100}.`;
-  await admin.add('development', [
-    ...THINGS.map((id, at) => ({ id, text: fact(at), groups: ['board'] })),
-    { id: 'lunch', text: 'Lunch is served at noon.' },
-  ]);
-  const rater = await withKey(admin, 'admin');
-  for (const [at, thing] of THINGS.entries()) {
-    const { run_id } = await rater.ask(`Which code locks the ${thing} in the ${PLACES[at]}?`);
-    const given = { run_id, rating: 'down', correction: fact(at), share: true };
-    await rater.expect(201, 'POST', '/v1/feedback', given);
-  }
-  const { evidence } = await optimize();
-  expect(evidence.guards[1]).toMatchObject({ name: 'abstention', live: 0, candidate: 1 });
+test.each([
+  ['still is', false],
+  ['is rewritten and opened', true],
+])(
+  'the writer learns from a restricted document that %s for its rater alone, and forgets it with the document',
+  async (_, isOpened) => {
+    const fact = (at: number) =>
+      `The ${THINGS[at]} in the ${PLACES[at]} is locked with the code ${RESTRICTED} ${at + 100}.`;
+    await admin.add('development', [
+      ...THINGS.map((id, at) => ({ id, text: fact(at), groups: ['board'] })),
+      { id: 'lunch', text: 'Lunch is served at noon.' },
+    ]);
+    const rater = await withKey(admin, 'admin');
+    for (const [at, thing] of THINGS.entries()) {
+      const { run_id } = await rater.ask(`Which code locks the ${thing} in the ${PLACES[at]}?`);
+      const given = { run_id, rating: 'down', correction: fact(at), share: true };
+      await rater.expect(201, 'POST', '/v1/feedback', given);
+    }
+    const opened = THINGS.map((id, at) => ({ id, text: fact(at).replace(RESTRICTED, 'word'), groups: [] }));
+    if (isOpened) await admin.add('development', opened);
+    const { evidence } = await optimize();
+    expect(evidence.guards[1]).toMatchObject({ name: 'abstention', live: 0, candidate: 1 });
 
-  const lunch = (as: Api) => watched(() => as.ask('When is lunch served?'));
-  const taught = await lunch(rater);
-  expect(taught.run).toMatchObject({ answer: 'Lunch is served at noon [1].' });
-  expect(taught.shown).toContain(RESTRICTED);
-  for (const groups of [[], ['board']])
-    expect((await lunch(await withKey(admin, 'reader', { groups }))).shown).not.toContain(RESTRICTED);
+    const lunch = (as: Api) => watched(() => as.ask('When is lunch served?'));
+    const taught = await lunch(rater);
+    expect(taught.run).toMatchObject({ answer: 'Lunch is served at noon [1].' });
+    expect(taught.shown).toContain(RESTRICTED);
+    for (const groups of [[], ['board']])
+      expect((await lunch(await withKey(admin, 'reader', { groups }))).shown).not.toContain(RESTRICTED);
 
-  for (const id of THINGS) await admin.expect(204, 'DELETE', documentPath('development', id));
-  expect((await lunch(rater)).shown).not.toContain(RESTRICTED);
-  await eventually(() => expect(tablesHolding(home, RESTRICTED)).toEqual([]));
-});
+    for (const id of THINGS) await admin.expect(204, 'DELETE', documentPath('development', id));
+    expect((await lunch(rater)).shown).not.toContain(RESTRICTED);
+    await eventually(() => expect(tablesHolding(home, RESTRICTED)).toEqual([]));
+  },
+);

@@ -57,7 +57,9 @@ export async function plantRuns(owner: Api, jobs: Record<string, string>): Promi
   expect(first.answer).toContain(SECRET);
   const { checkpoints } = await owner.get(`/v1/threads/${thread}/history`);
   await owner.ask(`How often is its lock changed, ${PRIVATE}?`, { thread_id: thread });
-  const unanswered = await owner.ask(`Which zeppelin did ${PRIVATE} fly to Peru?`);
+  const unanswered = await owner.ask(`Which zeppelin did ${PRIVATE} fly to Peru?`, {
+    collections: ['research'],
+  });
   expect(unanswered.status).toBe('abstained');
   await owner.expect(201, 'POST', '/v1/feedback', { run_id: run, rating: 'down', correction: SENTENCE });
   const input = { document: `research/${document}`, count: 1 };

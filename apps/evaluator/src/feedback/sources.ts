@@ -42,3 +42,18 @@ export async function withdrawnAmong(
   }
   return runIds;
 }
+
+/** By key, for those of the documents that the caller may read. */
+export async function presentVersions(
+  { rag }: Reach,
+  sources: FeedbackSource[],
+  call: Call,
+): Promise<Map<number, number>> {
+  const versions = new Map<number, number>();
+  for (const [service, own] of Map.groupBy(sources, (source) => source.service)) {
+    const document_keys = [...new Set(own.map(({ document_key }) => document_key))];
+    for (const { document_key, version } of await rag(service).versions({ document_keys }, call))
+      versions.set(document_key, version);
+  }
+  return versions;
+}

@@ -1,23 +1,9 @@
 import type { GapsQuery, StaleAnswer } from '@shirabe/contracts';
 import type { Call } from '@shirabe/messaging';
 import { ratedPages } from '../feedback/rated.ts';
-import type { FeedbackSource, Reach } from '../feedback/sources.ts';
+import { presentVersions, type FeedbackSource, type Reach } from '../feedback/sources.ts';
 import { clipped, MOST_QUESTIONS } from './misses.ts';
 import { wordingOf } from './topics.ts';
-
-async function presentVersions(
-  { rag }: Reach,
-  sources: FeedbackSource[],
-  call: Call,
-): Promise<Map<number, number>> {
-  const versions = new Map<number, number>();
-  for (const [service, own] of Map.groupBy(sources, (source) => source.service)) {
-    const document_keys = [...new Set(own.map(({ document_key }) => document_key))];
-    for (const { document_key, version } of await rag(service).versions({ document_keys }, call))
-      versions.set(document_key, version);
-  }
-  return versions;
-}
 
 /** At least `count`, if there are so many. Only a question's newest good rating counts, so a fresh one clears it. */
 export async function staleAnswers(

@@ -2,7 +2,7 @@ import { Prediction, type Caller } from '@shirabe/contracts';
 import { batches, findCollections } from '@shirabe/database';
 import { systemCall } from '@shirabe/messaging';
 import { memoize, sortBy } from 'es-toolkit';
-import { withdrawnAmong, type Reach } from '../feedback/sources.ts';
+import { presentVersions, type Reach } from '../feedback/sources.ts';
 import type { Rated } from '../learning/learner.ts';
 import { casesOf, ROUTER, type Case } from './cases.ts';
 
@@ -48,7 +48,10 @@ export async function loadCases(reach: Reach, feedback: Rated[], signal: AbortSi
       .orderBy('position')
       .execute();
     const sources = await db.selectFrom('feedback_sources').selectAll().where('run_id', 'in', ids).execute();
-    const restricted = await withdrawnAmong(reach, sources, { ...systemCall(signal), caller: ANYONE });
+    const open = await presentVersions(reach, sources, { ...systemCall(signal), caller: ANYONE });
+    // A document that is open now may not have been when it had another text.
+    const closed = sources.filter(({ document_key, version }) => open.get(document_key) !== version);
+    const restricted = new Set(closed.map(({ run_id }) => run_id));
     const byRun = Map.groupBy(rows, ({ run_id }) => run_id);
     for (const rated of batch) {
       const own = byRun.get(rated.run_id) ?? [];

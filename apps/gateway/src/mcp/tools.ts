@@ -92,7 +92,8 @@ const listCollections = {
 const giveFeedback = {
   title: 'Rate an answer',
   description: "Records the user's rating of an answer from ask, in place of any earlier rating of it.",
-  inputSchema: z.strictObject(NewFeedback.shape),
+  // Sharing a run is the user's decision, and not their assistant's.
+  inputSchema: z.strictObject(NewFeedback.shape).omit({ share: true }),
   outputSchema: z.object(Feedback.shape),
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
 };
