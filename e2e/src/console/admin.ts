@@ -1,6 +1,8 @@
 import { expect, test } from '@jest/globals';
+import { eventually } from '@shirabe/testing';
 import { ApiAs } from '../access/callers.ts';
 import type { Deployment } from '../harness/deployment.ts';
+import { addPlant, known, teach } from '../learning/scene.ts';
 import { QUESTION } from '../suite/corpus.ts';
 import { expectAccessible, type Open } from './browser.ts';
 
@@ -33,6 +35,33 @@ export function admin({ api }: Deployment, open: Open) {
     await page.unrouteAll();
     await page.getByRole('button', { name: 'Try again' }).click();
     await page.getByRole('heading', { name: 'Defaults' }).waitFor();
+  });
+
+  test('the optimiser makes a release with its evidence, which changes searches until it is rolled back', async () => {
+    await addPlant(api);
+    await teach(api);
+    const before = await known(api);
+    const page = await open('/admin/releases');
+    await page.getByRole('button', { name: 'Learn from ratings' }).click();
+    await page.getByRole('button', { name: 'Start' }).click();
+    await page.getByRole('status').getByText('The candidate passed', { exact: true }).waitFor();
+    const release = page.getByRole('listitem', { name: 'Release 1' });
+    const [{ candidate }] = (await api.get('/v1/releases')).items[0].evidence.gains;
+    await release.getByText(candidate.toFixed(3), { exact: true }).first().waitFor();
+    await release.getByRole('button', { name: 'Activate' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Activate' }).click();
+    await release.getByText('Live', { exact: true }).waitFor();
+    await eventually(async () => expect((await known(api)).length).toBeGreaterThan(before.length));
+    await expectAccessible(page, 'admin-releases');
+    await release.getByRole('button', { name: 'Changes' }).click();
+    await page.getByText('leads to centrifuge').first().waitFor();
+    await expectAccessible(page, 'admin-changes');
+    await page.keyboard.press('Escape');
+
+    await page.getByRole('button', { name: 'Roll back' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Roll back' }).click();
+    await page.getByRole('listitem', { name: 'Defaults' }).getByText('Live').waitFor();
+    await eventually(async () => expect(await known(api)).toEqual(before));
   });
 
   test('a key is shown once, has the role and groups chosen, and stops working when revoked', async () => {

@@ -111,6 +111,25 @@ export function collections({ api }: Deployment, open: Open) {
     expect(await reader.getByRole('button', { name: /Delete|Choose|Edit/ }).count()).toBe(0);
   });
 
+  test('a Shift JIS file fails with its remedy, and is read once the collection names the encoding', async () => {
+    const page = await open('/collections/pottery');
+    const file = {
+      name: 'kama.txt',
+      mimeType: 'text/plain',
+      buffer: Buffer.from('977182f095c282b682e9', 'hex'),
+    };
+    const choose = () => page.locator('input[multiple]').setInputFiles(file);
+    await choose();
+    await page.getByText('An admin can name the encoding').waitFor();
+    await page.getByRole('button', { name: 'Edit the collection' }).click();
+    await page.getByLabel('Encoding').selectOption('shift_jis');
+    await page.getByRole('button', { name: 'Save' }).click();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    await choose();
+    await page.getByText('1 document added').waitFor();
+    expect((await api.get('/v1/collections/pottery/documents/kama.txt')).text).toBe('窯を閉じる');
+  });
+
   test('a collection with documents is deleted only once its name is typed', async () => {
     const page = await open('/collections/pottery');
     await page.getByRole('button', { name: 'Delete the collection' }).click();

@@ -8,7 +8,7 @@ import { useRun } from '../runs/live.ts';
 import { RunView } from '../runs/RunView.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Page } from '../ui/Page.tsx';
-import { useAgentWords } from './names.ts';
+import { useAgentWords, useTask } from './names.ts';
 import { quizIn } from './quiz/TakeQuiz.tsx';
 import { strings } from './strings.ts';
 
@@ -27,6 +27,7 @@ export function AgentRunView(): ReactNode {
   const t = useStrings(strings);
   const { name = '', id = '' } = useParams();
   const { title } = useAgentWords()({ name });
+  const taskOf = useTask();
   const run = useRun(id, { steps: false }).data?.run;
   const isDone = run?.status === 'completed' && run.output != null;
   const actions = isDone && run.agent !== 'quiz' && (
@@ -38,12 +39,14 @@ export function AgentRunView(): ReactNode {
     <Page
       title={title}
       // A report opens with its topic.
-      description={!(isDone && run.agent === 'report') && run?.question}
+      description={!(isDone && run.agent === 'report') && run && taskOf(run)}
       back={{ to: path`/agents/${name}`, label: t.another }}
       actions={actions}
       narrow
     >
-      <RunView key={id} runId={id} renderOutput={quizIn} />
+      <div data-agent={run?.agent}>
+        <RunView key={id} runId={id} renderOutput={quizIn} />
+      </div>
     </Page>
   );
 }

@@ -1,3 +1,4 @@
+import type { Run } from '@shirabe/contracts';
 import {
   Bot,
   GraduationCap,
@@ -36,6 +37,20 @@ const icons = new Map([
   ['split', ListOrdered],
   ['supervisor', Network],
 ]);
+
+const quizNames = defineStrings(
+  { notes: 'A quiz on pasted notes', on: (subject: string) => `A quiz on ${subject}` },
+  { notes: 'メモから作ったクイズ', on: (subject) => `「${subject}」のクイズ` },
+);
+
+/** What a run was asked. A quiz's is worded by the router, in English. */
+export function useTask(): (run: Run) => string {
+  const t = useStrings(quizNames);
+  return ({ agent, question }) => {
+    if (agent !== 'quiz') return question;
+    return question === quizNames.en.notes ? t.notes : t.on(question.replace(quizNames.en.on(''), ''));
+  };
+}
 
 export interface AgentWords {
   title: string;

@@ -18,6 +18,8 @@ import { Facts } from './Facts.tsx';
 import { strings } from './strings.ts';
 
 const HITS = 20;
+/** A passage may open with its headings, which its row names already. */
+const HEADINGS = /^(?:#{1,6} .*\s*)+/;
 
 /** A document, or a passage of one. */
 type Target = Pick<Hit, 'collection' | 'document_id' | 'title'> & { passage?: Hit & { quote: string } };
@@ -124,7 +126,7 @@ function Hits({ collection, query, ...actions }: Actions & { collection: string;
                   <small>
                     {[hit.document_id, hit.location.heading?.split(' > ').at(-1)].filter(Boolean).join(' · ')}
                   </small>
-                  <p className="hit-text">{hit.text}</p>
+                  <p className="hit-text">{hit.text.replace(HEADINGS, '') || hit.text}</p>
                 </Row>
               ))}
             </ul>

@@ -61,6 +61,7 @@ export function UploadReport({ collection, jobs: all }: { collection: string; jo
       {unsent > 0 && <small>{t.sendAgain}</small>}
       {problem && <Notice tone="warn">{problem.detail}</Notice>}
       <FileNotes notes={failures} tone="bad" />
+      {failures.some(({ code }) => code === 'unknown_encoding') && <Notice>{t.setEncoding}</Notice>}
       <FileNotes notes={jobs.flatMap((job) => job.warnings)} tone="warn" />
       {leftOut.length > 0 && (
         <details open={total === 0 && !isGoing}>

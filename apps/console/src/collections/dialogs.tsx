@@ -8,6 +8,8 @@ import { FormDialog } from '../ui/Dialog.tsx';
 import { Field, listIn, textIn } from '../ui/Field.tsx';
 import { strings } from './strings.ts';
 
+const ENCODINGS = ['shift_jis', 'euc-jp', 'iso-2022-jp', 'windows-1252', 'utf-16le'];
+
 function Details({ collection }: { collection?: Collection }): ReactNode {
   const t = useStrings(strings);
   return (
@@ -17,6 +19,14 @@ function Details({ collection }: { collection?: Collection }): ReactNode {
       </Field>
       <Field label={t.groups} hint={t.groupsHint}>
         <input name="groups" defaultValue={collection?.groups.join(', ')} />
+      </Field>
+      <Field label={t.encoding} hint={t.encodingHint}>
+        <select name="encoding" defaultValue={collection?.encoding ?? ''}>
+          <option value="">{t.noEncoding}</option>
+          {[...new Set([...ENCODINGS, collection?.encoding ?? []].flat())].map((encoding) => (
+            <option key={encoding}>{encoding}</option>
+          ))}
+        </select>
       </Field>
     </>
   );
@@ -30,6 +40,7 @@ export function CreateDialog({ services, onClose }: { services: string[]; onClos
       name: textIn(form, 'name'),
       description: textIn(form, 'description'),
       groups: listIn(form, 'groups'),
+      encoding: textIn(form, 'encoding') || null,
       service: textIn(form, 'service'),
     } satisfies NewCollection);
     await navigate(path`/collections/${name}`);
@@ -63,6 +74,7 @@ export function EditDialog({ collection, onClose }: Props): ReactNode {
     const isRegrouped = textIn(form, 'groups') !== collection.groups.join(', ');
     await api.patch(path`/v1/collections/${collection.name}`, {
       description: textIn(form, 'description'),
+      encoding: textIn(form, 'encoding') || null,
       groups: isRegrouped ? listIn(form, 'groups') : undefined,
     } satisfies CollectionPatch);
     await refresh('/v1/collections');

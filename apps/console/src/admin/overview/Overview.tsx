@@ -1,11 +1,12 @@
 import './overview.css';
 import type { ReactNode } from 'react';
 import { Activity } from './Activity.tsx';
-import { Services } from './Services.tsx';
+import { Services, Trouble } from './Services.tsx';
 
 export function Overview(): ReactNode {
   return (
     <>
+      <Trouble />
       <Activity />
       <Services />
     </>

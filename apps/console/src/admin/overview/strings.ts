@@ -18,6 +18,7 @@ export const strings = defineStrings(
     noRunsHint: 'Everyone’s runs are plotted here, by how they ended and how long they took.',
 
     services: 'Services',
+    trouble: 'Some services need attention',
     serviceNames: { gateway: 'Gateway', router: 'Router agent', evaluator: 'Evaluator' },
     rag: (name: string) => `Search: ${name}`,
     serviceStatuses: { ok: 'Healthy', degraded: 'Degraded', down: 'Down' },
@@ -51,6 +52,7 @@ export const strings = defineStrings(
     noRunsHint: '全員の実行の結果と所要時間が、ここにグラフで表示されます。',
 
     services: 'サービス',
+    trouble: '確認が必要なサービスがあります',
     serviceNames: { gateway: 'ゲートウェイ', router: 'ルーター', evaluator: '評価' },
     rag: (name) => `検索：${name}`,
     serviceStatuses: { ok: '正常', degraded: '一部停止', down: '停止' },

@@ -21,7 +21,14 @@ export const strings = defineStrings(
     rollBackAbout: 'The release that was live before this one goes live again.',
 
     evidence: 'Evidence',
-    comparisons: { grounding: 'Grounding', abstention: 'Abstention' },
+    comparisons: {
+      wordings: 'Wordings',
+      fusion: 'Weight of meaning',
+      thresholds: 'Threshold to answer',
+      prompts: 'Prompts',
+      grounding: 'Grounding',
+      abstention: 'Abstention',
+    },
     questions: (count: number) => plural(count, 'question'),
     interval: (confidence: string, low: string, high: string) => `${low} to ${high} (${confidence})`,
     gain: 'Better',
@@ -86,7 +93,14 @@ export const strings = defineStrings(
     rollBackAbout: 'ひとつ前に適用されていたリリースに戻します。',
 
     evidence: '検証結果',
-    comparisons: { grounding: '根拠との一致', abstention: '回答を控える判断' },
+    comparisons: {
+      wordings: '言い回し',
+      fusion: '意味検索の重み',
+      thresholds: '回答のしきい値',
+      prompts: 'プロンプト',
+      grounding: '根拠との一致',
+      abstention: '回答を控える判断',
+    },
     questions: (count) => `質問 ${count} 件`,
     interval: (confidence, low, high) => `${low} 〜 ${high}（${confidence}）`,
     gain: '改善',
