@@ -12,6 +12,8 @@ export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, is
 interface Visit extends BrowserContextOptions {
   /** Null is signed out. */
   key?: string | null;
+  /** In place of the gateway's address. */
+  at?: string;
   /** Origins besides the gateway's that the browser may go to. */
   alsoAllowed?: string[];
 }
@@ -33,18 +35,22 @@ export function browse(url: () => string) {
   afterAll(() => browser?.close());
 
   /** Opens a view, such as "/collections", in a fresh profile. */
-  return async function open(view = '/', { key = ADMIN_KEY, alsoAllowed = [], ...options }: Visit = {}) {
+  return async function open(
+    view = '/',
+    { key = ADMIN_KEY, at = url(), alsoAllowed = [], ...options }: Visit = {},
+  ) {
+    const { origin: own } = new URL(at);
     const localStorage = key ? [{ name: 'shirabe.session', value: JSON.stringify({ token: key }) }] : [];
     const context = await browser.newContext({
       ...DESKTOP,
       locale: 'en-US',
       reducedMotion: 'reduce',
-      storageState: { cookies: [], origins: [{ origin: url(), localStorage }] },
+      storageState: { cookies: [], origins: [{ origin: own, localStorage }] },
       ...options,
     });
-    context.setDefaultTimeout(60_000);
+    context.setDefaultTimeout(45_000);
     await context.route(
-      ({ origin }) => ![url(), ...alsoAllowed].includes(origin),
+      ({ origin }) => ![own, ...alsoAllowed].includes(origin),
       (route) => {
         faults.push(`Asked for ${route.request().url()}`);
         return route.abort();
@@ -55,7 +61,7 @@ export function browse(url: () => string) {
       if (/Content Security Policy|Trusted ?(HTML|Script)/.test(message.text())) faults.push(message.text());
     });
     const page = await context.newPage();
-    await page.goto(`${url()}/#${view}`);
+    await page.goto(`${at}/#${view}`);
     return page;
   };
 }
