@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFile, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { glob } from 'tinyglobby';
@@ -53,5 +53,7 @@ export async function buildConsole(): Promise<void> {
   });
   for (const path of await glob('assets/*.{js,css}', { cwd: OUT, absolute: true }))
     await writeFile(`${path}.gz`, gzipSync(await readFile(path)));
+  // Vite lists the licences of code only.
+  await copyFile('node_modules/@fontsource-variable/inter/LICENSE', `${OUT}/assets/inter-license.txt`);
   await writeFile(STAMP, sources);
 }

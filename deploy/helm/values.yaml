@@ -162,6 +162,8 @@ ingress:
   # Listed one by one, so that /metrics and the probes stay inside the cluster.
   paths:
     - { path: /, pathType: Exact }
+    - { path: /assets, pathType: Prefix }
+    - { path: /sign-in, pathType: Prefix }
     - { path: /v1, pathType: Prefix }
     - { path: /mcp, pathType: Prefix }
     - { path: /shared, pathType: Prefix }

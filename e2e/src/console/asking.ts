@@ -105,6 +105,10 @@ export function asking(scene: Scene) {
 
     await second.getByLabel('Good answer').click();
     await second.getByRole('button', { name: 'Good answer', pressed: true }).waitFor();
+    await second.getByRole('checkbox', { name: 'an example for everyone', checked: false }).click();
+    await eventually(async () =>
+      expect((await api.get('/v1/feedback')).items).toMatchObject([{ rating: 'up', share: true }]),
+    );
     await second.getByLabel('Correct this answer').click();
     await page.getByLabel('What should the answer be?').fill('One hour, then double.');
     await page.getByRole('checkbox', { name: 'Billing runbook' }).check();
@@ -115,7 +119,7 @@ export function asking(scene: Scene) {
       {
         rating: 'down',
         correction: 'One hour, then double.',
-        documents: [{ document_id: 'runbooks/billing.md' }],
+        documents: [{ document_id: 'billing.md' }],
       },
     ]);
     expect((await api.get(`/v1/feedback?run_id=${runs[1].run_id}`)).items).toEqual([]);
@@ -139,7 +143,8 @@ export function asking(scene: Scene) {
 
     scene.model = () => ({ status: 401 });
     await ask(page, QUESTION);
-    await page.getByRole('article').nth(1).getByText('Shirabe worked with a limitation').waitFor();
+    await page.getByRole('article').nth(1).getByText('The chat model had a problem').click();
+    await page.getByText('answered 401').waitFor();
     await page.getByText('A failed charge is retried 5 times').first().waitFor();
     await expectAccessible(page, 'abstention');
   });
@@ -196,10 +201,16 @@ export function asking(scene: Scene) {
     const page = await open(`/threads/${run.thread_id}`);
     await button(page, 'Source 1: Kiln').click();
     await page.getByText('The quote is still in it.').waitFor();
-    const { y } = await page.locator('mark', { hasText: quote }).boundingBox();
-    expect(y > 0 && y < page.viewportSize().height).toBe(true);
+    const quoteIsInView = async () => {
+      const { y } = await page.locator('mark', { hasText: quote }).boundingBox();
+      expect(y > 0 && y < page.viewportSize().height).toBe(true);
+    };
+    await eventually(quoteIsInView);
     await button(page, 'Show earlier text').click();
     await page.getByText('Preface.').waitFor();
+    await page.keyboard.press('Escape');
+    await button(page, 'Source 1: Kiln').click();
+    await eventually(quoteIsInView);
 
     await api.expect(204, 'DELETE', documentPath('research', 'kiln'));
     await page.reload();

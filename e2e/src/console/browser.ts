@@ -68,20 +68,37 @@ export function browse(url: () => string) {
 
 export type Open = ReturnType<typeof browse>;
 
-/** With TEST_SCREENSHOTS set to a folder, saves the page there in both themes, on a desktop and a phone. */
+const LOOKS = [
+  ['desktop', DESKTOP, 'light', 'en'],
+  ['desktop', DESKTOP, 'dark', 'ja'],
+  ['phone', PHONE, 'light', 'ja'],
+  ['phone', PHONE, 'dark', 'en'],
+] as const;
+
+/** As another tab would. */
+function setLanguage(page: Page, stored: string | null) {
+  return page.evaluate((text) => {
+    if (text) localStorage.setItem('shirabe.language', text);
+    else localStorage.removeItem('shirabe.language');
+    dispatchEvent(new StorageEvent('storage'));
+  }, stored);
+}
+
+/** With TEST_SCREENSHOTS set to a folder, saves the page there in both sizes, themes and languages. */
 async function photograph(page: Page, name: string) {
   const folder = process.env.TEST_SCREENSHOTS;
   if (!folder) return;
   mkdirSync(folder, { recursive: true });
-  const own = page.viewportSize();
-  for (const [device, { viewport }] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+  const size = page.viewportSize();
+  const own = await page.evaluate(() => localStorage.getItem('shirabe.language'));
+  for (const [device, { viewport }, colorScheme, language] of LOOKS) {
     await page.setViewportSize(viewport);
-    for (const colorScheme of ['dark', 'light'] as const) {
-      await page.emulateMedia({ colorScheme });
-      await page.screenshot({ path: join(folder, `${name}-${device}-${colorScheme}.png`) });
-    }
+    await page.emulateMedia({ colorScheme });
+    await setLanguage(page, JSON.stringify(language));
+    await page.screenshot({ path: join(folder, `${name}-${device}-${colorScheme}.png`) });
   }
-  await page.setViewportSize(own);
+  await page.setViewportSize(size);
+  await setLanguage(page, own);
 }
 
 /** Axe finds no serious fault in the page as it stands, and nothing pushes it sideways. */

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { ChatRequest, Scripted } from '@shirabe/testing';
 import type { OidcProvider } from '@shirabe/testing/oidc';
 import type { WebServices } from '@shirabe/testing/web-services';
 import type { Page } from 'playwright-core';
-import type { Api } from '../harness/api.ts';
+import { form, type Api } from '../harness/api.ts';
 import type { Deployment } from '../harness/deployment.ts';
 import type { Open } from './browser.ts';
 
@@ -16,14 +17,12 @@ export interface Scene {
   model: (request: ChatRequest) => Scripted;
 }
 
-const example = (collection: string, id: string) => ({
-  id,
-  text: readFileSync(new URL(`../../../examples/demo/${collection}/${id}`, import.meta.url), 'utf8'),
-});
+const example = (path: string) =>
+  form({ [basename(path)]: readFileSync(new URL(`../../../examples/demo/${path}`, import.meta.url)) });
 
 export const documents = {
-  development: [{ ...example('development', 'runbooks/billing.md'), title: 'Billing runbook' }],
-  research: [{ ...example('research', 'low-temperature-charging.md'), title: '低温充電の試験' }],
+  development: example('development/runbooks/billing.md'),
+  research: example('research/low-temperature-charging.md'),
 };
 
 /** A model that writes these answers in turn, repeats the last, and refuses any other work. */

@@ -79,7 +79,6 @@ export function signingIn(scene: Scene) {
     await page.getByText('access_denied').waitFor();
     await choose('guest');
     await page.getByText('None of your groups has a role').waitFor();
-    await page.context().clearCookies();
     await choose('aiko');
     await page.getByText('There is no such page').waitFor();
     await page.getByText('AikoWriter').waitFor();

@@ -108,7 +108,8 @@ describeWith(tool('helm'), "the chart's values", () => {
       spec.rules[0].http.paths.some(({ path, pathType }) =>
         pathType === 'Exact' ? url === path : url.startsWith(path),
       );
-    expect(['/', '/v1/ask', '/metrics', '/readyz'].filter(isPublished)).toEqual(['/', '/v1/ask']);
+    const wanted = ['/', '/assets/index.js', '/sign-in', '/sign-in/link', '/v1/ask'];
+    expect([...wanted, '/metrics', '/readyz'].filter(isPublished)).toEqual(wanted);
   });
 
   test("the chart's version is the package's", async () => {

@@ -76,7 +76,8 @@ export function Composer({ threadId, lastRun }: ComposerProps): ReactNode {
           // On a phone, the keyboard would cover the answer.
           autoFocus={matchMedia('(pointer: fine)').matches}
           enterKeyHint="send"
-          rows={1}
+          // For browsers that can't size a field to its content.
+          rows={question.split('\n').length + Math.floor(question.length / 80)}
           readOnly={ask.isPending}
           value={question}
           onChange={(event) => setDraft({ ...draft, question: event.target.value })}

@@ -1,7 +1,7 @@
 import type { ThreadSummary } from '@shirabe/contracts';
 import { GitBranch, ShieldQuestion, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { NavLink, useMatch, useNavigate } from 'react-router';
+import { NavLink, useNavigate } from 'react-router';
 import { api, path } from '../api/client.ts';
 import { refresh, useList } from '../api/queries.ts';
 import { useStrings } from '../i18n/strings.ts';
@@ -10,12 +10,13 @@ import { IconButton } from '../ui/Button.tsx';
 import { FormDialog } from '../ui/Dialog.tsx';
 import { Loaded, More } from '../ui/states.tsx';
 import { strings } from './strings.ts';
+import { useThreadId } from './thread-id.ts';
 
 export function ThreadList(): ReactNode {
   const t = useStrings(strings);
   const { statuses } = useStrings(runStrings);
   const navigate = useNavigate();
-  const openId = useMatch('/threads/:id')?.params.id;
+  const openId = useThreadId();
   const threads = useList<ThreadSummary>('/v1/threads', { limit: 30 });
   const [doomed, setDoomed] = useState<ThreadSummary>();
   const remove = async ({ thread_id }: ThreadSummary): Promise<void> => {

@@ -2,7 +2,7 @@ import type { Thread } from '@shirabe/contracts';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { GitBranch } from 'lucide-react';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
-import { Link, useParams } from 'react-router';
+import { Link } from 'react-router';
 import { api, path } from '../api/client.ts';
 import { useStrings } from '../i18n/strings.ts';
 import { loadRun, useRun } from '../runs/live.ts';
@@ -12,6 +12,7 @@ import { useTitle } from '../ui/Page.tsx';
 import { Loaded, More } from '../ui/states.tsx';
 import { Composer } from './Composer.tsx';
 import { strings } from './strings.ts';
+import { useThreadId } from './thread-id.ts';
 
 const TURNS_AT_ONCE = 20;
 
@@ -33,7 +34,7 @@ function follow(turns: HTMLElement, scroller: HTMLElement): () => void {
   const catchUp = (): void => {
     if (isFollowing) turns.querySelector('.turn:last-of-type')?.scrollIntoView({ block: 'start' });
   };
-  for (const type of ['wheel', 'touchmove', 'pointerdown'])
+  for (const type of ['wheel', 'touchmove', 'pointerdown', 'keydown'])
     scroller.addEventListener(type, () => (isFollowing = false), { signal, passive: true });
   const growth = new ResizeObserver(catchUp);
   growth.observe(turns);
@@ -83,7 +84,7 @@ function Turns({ pages, thread, more }: { pages: Thread[]; thread: Thread; more:
 
 export function ThreadView(): ReactNode {
   const t = useStrings(strings);
-  const { id = '' } = useParams();
+  const id = useThreadId();
   const route = path`/v1/threads/${id}`;
   const query = useInfiniteQuery({
     queryKey: [route, 'turns'],

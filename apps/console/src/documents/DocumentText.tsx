@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { useStrings } from '../i18n/strings.ts';
 import { Button } from '../ui/Button.tsx';
 import { Markdown, type Stretch } from '../ui/Markdown.tsx';
@@ -42,9 +42,12 @@ interface DocumentTextProps {
 export function DocumentText({ text, highlight, isPlain }: DocumentTextProps): ReactNode {
   const t = useStrings(strings);
   const ref = useRef<HTMLElement>(null);
-  useLayoutEffect(() => {
+  // Not a layout effect: a cached text is rendered before its dialog has opened.
+  useEffect(() => {
     ref.current?.querySelector('mark')?.scrollIntoView({ block: 'center' });
   }, [isPlain, highlight?.start]);
+  // So that the arrow keys scroll the text.
+  useEffect(() => ref.current?.focus({ preventScroll: true }), []);
   const Text = isPlain ? PlainText : Markdown;
   return (
     <section ref={ref} className="document-text" tabIndex={0} aria-label={t.text}>

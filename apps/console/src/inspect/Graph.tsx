@@ -11,13 +11,13 @@ interface Point {
 }
 
 const HEIGHT = 28;
+const MARGIN = 10;
 
 /** Near enough for a box: a wide character takes about an em, and the rest about half of one. */
-const widthOf = (label: string): number => 26 + label.replace(/[^ -~]/g, '..').length * 6.4;
+const widthOf = (label: string): number => 22 + label.replace(/[^ -~]/g, '..').length * 6.2;
 
-function arrange(edges: RunInspection['edges'], nameOf: (node: string) => string) {
+function arrange(edges: RunInspection['edges'], path: string[], nameOf: (node: string) => string) {
   const graph = new graphlib.Graph();
-  const size = { ranksep: 24, nodesep: 14, edgesep: 12, marginx: 12, marginy: 10, width: 0, height: 0 };
   const nodes = [...new Set(edges.flatMap(({ from, to }) => [from, to]))].map((id) => ({
     id,
     x: 0,
@@ -25,13 +25,25 @@ function arrange(edges: RunInspection['edges'], nameOf: (node: string) => string
     width: widthOf(nameOf(id)),
     height: HEIGHT,
   }));
-  const lines = edges.map((edge) => ({ ...edge, points: [] as Point[] }));
-  graph.setGraph(size);
+  const lines = edges.map(({ from, to }) => {
+    const isTaken = path.some((node, at) => node === from && path[at + 1] === to);
+    // A heavy line is kept short and straight.
+    return { from, to, isTaken, weight: isTaken ? 20 : 1, points: [] as Point[] };
+  });
+  graph.setGraph({ ranksep: 22, nodesep: 12, edgesep: 10 });
   for (const node of nodes) graph.setNode(node.id, node);
   for (const line of lines) graph.setEdge(line.from, line.to, line);
   // It writes places and sizes into the objects that it was given.
   layout(graph);
-  return { size, nodes, lines };
+  // Its own measure of the whole leaves out the lines that go around the boxes.
+  const xs = [
+    ...nodes.flatMap(({ x, width }) => [x - width / 2, x + width / 2]),
+    ...lines.flatMap(({ points }) => points.map(({ x }) => x)),
+  ];
+  const left = Math.min(...xs) - MARGIN;
+  const width = Math.max(...xs) + MARGIN - left;
+  const height = Math.max(...nodes.map(({ y }) => y)) + HEIGHT / 2 + 2 * MARGIN;
+  return { viewBox: [left, -MARGIN, width, height].join(' '), width, nodes, lines };
 }
 
 /** A line that rounds its corners. */
@@ -51,20 +63,10 @@ function curve(points: Point[]): string {
 export function Graph({ edges, path }: { edges: RunInspection['edges']; path: string[] }): ReactNode {
   const t = useStrings(strings);
   const nameOf = useNodeName();
-  const { size, nodes, lines } = arrange(edges, nameOf);
-  const isTaken = (from: string, to: string): boolean =>
-    path.some((node, at) => node === from && path[at + 1] === to);
-  const { taken = [], other = [] } = Object.groupBy(lines, ({ from, to }) =>
-    isTaken(from, to) ? 'taken' : 'other',
-  );
+  const { viewBox, width, nodes, lines } = arrange(edges, path, nameOf);
+  const { taken = [], other = [] } = Object.groupBy(lines, ({ isTaken }) => (isTaken ? 'taken' : 'other'));
   return (
-    <svg
-      className="graph"
-      viewBox={`0 0 ${size.width} ${size.height}`}
-      width={size.width}
-      role="img"
-      aria-label={t.path(path.map(nameOf))}
-    >
+    <svg className="graph" viewBox={viewBox} width={width} role="img" aria-label={t.path(path.map(nameOf))}>
       {Object.entries({ other, taken }).map(([kind, ofKind]) => (
         <g key={kind} className={`graph-lines ${kind}`}>
           <marker

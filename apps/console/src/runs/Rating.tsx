@@ -39,6 +39,7 @@ function Correction({ run, given, onClose }: { run: Run; given?: Feedback; onClo
     give({
       run_id: run.run_id,
       rating: 'down',
+      share: form.has('share'),
       correction: textIn(form, 'correction') || null,
       documents: form.getAll('document').map((key) => JSON.parse(key as string) as Named),
     });
@@ -68,6 +69,10 @@ function Correction({ run, given, onClose }: { run: Run; given?: Feedback; onClo
           ))}
         </fieldset>
       )}
+      <label className="run-share">
+        <input type="checkbox" name="share" defaultChecked={given?.share} />
+        {t.share}
+      </label>
     </FormDialog>
   );
 }
@@ -99,6 +104,16 @@ export function Rating({ run }: { run: Run }): ReactNode {
       <span className="visually-hidden" role="status">
         {rate.isSuccess && t.thanks}
       </span>
+      {given?.rating === 'up' && (given.share || !rate.isIdle) && (
+        <label className="run-share">
+          <input
+            type="checkbox"
+            checked={given.share}
+            onChange={({ target }) => rate.mutate({ run_id, rating: 'up', share: target.checked })}
+          />
+          {t.share}
+        </label>
+      )}
       <ErrorNotice error={rate.error} />
       {given?.correction && (
         <Notice tone="neutral" title={t.yourCorrection}>

@@ -1,4 +1,4 @@
-import type { Degradation, Run } from '@shirabe/contracts';
+import type { Run } from '@shirabe/contracts';
 import { Globe, ShieldCheck, Square, Workflow } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
@@ -9,6 +9,7 @@ import { Button, CopyButton } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { ErrorNotice, Loaded } from '../ui/states.tsx';
 import { Cited } from './Cited.tsx';
+import { Degraded } from './Degraded.tsx';
 import { isWithdrawn, useRun, useStop } from './live.ts';
 import { Nearest } from './Nearest.tsx';
 import { PendingAction } from './PendingAction.tsx';
@@ -16,19 +17,6 @@ import { Rating } from './Rating.tsx';
 import { StatusBadge } from './StatusBadge.tsx';
 import { Steps } from './Steps.tsx';
 import { strings } from './strings.ts';
-
-export function Degraded({ degraded }: { degraded: Degradation[] }): ReactNode {
-  const t = useStrings(strings);
-  return degraded.map(({ component, code, detail }) => (
-    <Notice
-      key={`${component} ${code}`}
-      tone="warn"
-      title={code in t.degraded ? wordsFor(t.degraded, code) : t.degradedOther}
-    >
-      {detail}
-    </Notice>
-  ));
-}
 
 /** How far the answer can be trusted. */
 function Standing({ run }: { run: Run }): ReactNode {
@@ -82,9 +70,9 @@ function Actions({ run, hasStop }: { run: Run; hasStop: boolean }): ReactNode {
       <span className="row">
         <Standing run={run} />
       </span>
-      <Link className="button quiet" to={path`/runs/${run.run_id}`}>
+      <Link className="button quiet run-inspect" to={path`/runs/${run.run_id}`}>
         <Workflow />
-        {t.inspect}
+        <span>{t.inspect}</span>
       </Link>
       {run.answer && <CopyButton text={withSources(run)} label={t.copy} />}
       {hasEnded && <Rating run={run} />}

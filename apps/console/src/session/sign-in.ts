@@ -1,8 +1,12 @@
 import type { Credentials, Me, OidcAttempt, OidcFinish, OidcStart, SignInLink } from '@shirabe/contracts';
 import { api, ApiError, path, request } from '../api/client.ts';
+import { stored } from '../stored.ts';
 import { session } from './session.ts';
 
 const ATTEMPT = 'shirabe.oidc';
+
+/** After signing out, or being turned away, the issuer must not just send the same user back. */
+const wantsAnotherUser = stored('another-user', false);
 
 interface Attempt extends Pick<OidcAttempt, 'checks'> {
   /** The view to come back to. */
@@ -19,6 +23,7 @@ async function call<Reply>(
 }
 
 function begin(credentials: Credentials): void {
+  wantsAnotherUser.set(false);
   session.set({ ...credentials, began: Date.now() });
 }
 
@@ -40,7 +45,10 @@ export async function signInByKey(key: string): Promise<void> {
 }
 
 export async function leaveForIssuer(): Promise<void> {
-  const start = { redirect_uri: location.origin + location.pathname } satisfies OidcStart;
+  const start = {
+    redirect_uri: location.origin + location.pathname,
+    fresh: wantsAnotherUser.get(),
+  } satisfies OidcStart;
   const { url, checks } = await call<OidcAttempt>('POST', '/sign-in/oidc', null, start);
   const hash = location.hash.startsWith('#/sign-in') ? '' : location.hash;
   sessionStorage.setItem(ATTEMPT, JSON.stringify({ checks, hash } satisfies Attempt));
@@ -60,6 +68,7 @@ export async function returnFromIssuer(): Promise<void> {
     checks: attempt.checks,
   } satisfies OidcFinish);
   // A user with no role hears of it here, and is not signed in to a console that refuses everything.
+  wantsAnotherUser.set(true);
   await call('GET', '/v1/me', credentials.token);
   begin(credentials);
 }
@@ -69,5 +78,6 @@ export async function signOut(): Promise<void> {
   // With the gateway down, the browser still forgets the key, which expires.
   if (keyId) await api.delete(path`/v1/keys/${keyId}`).catch(() => undefined);
   sessionStorage.clear();
+  wantsAnotherUser.set(true);
   session.set(null);
 }

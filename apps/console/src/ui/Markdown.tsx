@@ -91,7 +91,11 @@ function branch(token: Token, children: ReactNode): ReactNode {
       return <ExternalLink href={String(token.attrGet('href'))}>{children}</ExternalLink>;
     case 'heading_open':
       // The page has its own h1.
-      return createElement(`h${Math.max(2, Number(token.tag[1]))}`, null, children);
+      return createElement(
+        `h${Math.max(2, Number(token.tag[1]))}`,
+        { className: `as-${token.tag}` },
+        children,
+      );
     case 'ordered_list_open':
       return <ol start={Number(token.attrGet('start') ?? 1)}>{children}</ol>;
     case 'table_open':

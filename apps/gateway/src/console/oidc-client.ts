@@ -6,6 +6,7 @@ import {
   type OidcAttempt,
   type OidcFinish,
   type OidcSettings,
+  type OidcStart,
 } from '@shirabe/contracts';
 import * as openid from 'openid-client';
 
@@ -61,7 +62,7 @@ export class OidcClient {
     private readonly settings: ClientSettings,
   ) {}
 
-  start(redirect_uri: string): Promise<OidcAttempt> {
+  start({ redirect_uri, fresh }: OidcStart): Promise<OidcAttempt> {
     const { scope, parameters } = this.settings;
     const checks = {
       verifier: openid.randomPKCECodeVerifier(),
@@ -70,6 +71,7 @@ export class OidcClient {
     };
     return this.#call(async (configuration) => {
       const url = openid.buildAuthorizationUrl(configuration, {
+        ...(fresh && { prompt: 'login' }),
         ...parameters,
         redirect_uri,
         scope,

@@ -57,8 +57,8 @@ export class SignInController {
   }
 
   @Post('oidc')
-  async start(@Body({ schema: OidcStart }) { redirect_uri }: OidcStart): Promise<OidcAttempt> {
-    return (await this.#oidc()).start(redirect_uri);
+  async start(@Body({ schema: OidcStart }) body: OidcStart): Promise<OidcAttempt> {
+    return (await this.#oidc()).start(body);
   }
 
   @Post('oidc/finish')

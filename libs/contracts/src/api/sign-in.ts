@@ -20,7 +20,8 @@ const PageUrl = z.url({ protocol: /^https?$/ }).max(16_384);
 export const LinkRedemption = z.strictObject({ code: Token });
 export type LinkRedemption = z.infer<typeof LinkRedemption>;
 
-export const OidcStart = z.strictObject({ redirect_uri: PageUrl });
+/** `fresh` has the issuer ask who is there, even if it remembers someone. */
+export const OidcStart = z.strictObject({ redirect_uri: PageUrl, fresh: z.boolean() });
 export type OidcStart = z.infer<typeof OidcStart>;
 
 /** What the tab that began a sign-in keeps, so that no other can finish it. */
