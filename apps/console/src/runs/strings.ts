@@ -65,7 +65,7 @@ export const strings = defineStrings(
     },
     otherWarning: 'Part of the work could not be done',
     notes: {
-      unsupported_language: 'Searched mostly by keyword in this language',
+      unsupported_language: 'The search was limited by language',
       filling: 'An index is still being built',
       embedding_model: 'Searched without the embedding model',
       vector_store: 'Searched by keyword alone',
@@ -157,7 +157,7 @@ export const strings = defineStrings(
     },
     otherWarning: '一部の処理を行えませんでした',
     notes: {
-      unsupported_language: 'この言語では主にキーワードで検索しました',
+      unsupported_language: '対応言語の制約により、検索が限定されています',
       filling: 'インデックスを作成中です',
       embedding_model: '埋め込みモデルを使わずに検索しました',
       vector_store: 'キーワードのみで検索しました',
