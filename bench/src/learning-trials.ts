@@ -1,12 +1,17 @@
-import { adminCaller, defaultTuning, LearningSettings } from '@shirabe/contracts';
+import { adminCaller, defaultTuning, LearningSettings, withChanges } from '@shirabe/contracts';
 import { findCollection } from '@shirabe/database';
-import { completed, gatherProposals, judgeProposals } from '@shirabe/evaluator/learning/contest';
+import {
+  completed,
+  gatherProposals,
+  judgeProposals,
+  type Changes,
+} from '@shirabe/evaluator/learning/contest';
 import { groupQuestions } from '@shirabe/evaluator/learning/duplicates';
 import { verdictsOn } from '@shirabe/evaluator/learning/feedback';
 import type { Learned, Rated } from '@shirabe/evaluator/learning/learner';
 import { retrievalLearners } from '@shirabe/evaluator/learning/learners';
-import { ndcgOf } from '@shirabe/evaluator/learning/searches';
-import { splitFeedback } from '@shirabe/evaluator/learning/split';
+import { ndcgOf, type Searches } from '@shirabe/evaluator/learning/searches';
+import { splitFeedback, type Stored } from '@shirabe/evaluator/learning/split';
 import { rankingUnder } from '@shirabe/evaluator/learning/wordings';
 import { mean, range } from 'es-toolkit';
 import { lot, partsOf, readClaims, signed, thirds, type Claim } from './learning/parts.ts';
@@ -99,53 +104,82 @@ async function rate(claim: Claim, labeller: Labeller, seed: number): Promise<Rat
   return { ...asked, ...verdicts, rating, status: isAnswered ? 'answered' : 'abstained' };
 }
 
-/** The release's changes, or none if it did not pass. */
-async function optimize(some: Claim[], labeller: Labeller, seed: number): Promise<Learned[]> {
+/** What one optimisation leaves for the next. */
+interface Past {
+  live: Changes;
+  uses: Map<string, Stored['use']>;
+}
+
+function under(learned: Learned[]): Searches {
+  const rank = rankingUnder(learned);
+  const tuning = withChanges(
+    defaultTuning,
+    learned.map(({ change }) => change),
+  );
+  return {
+    tuning,
+    async search(rated, _, { wordings, vector_weight = tuning.collections[collection]?.vector_weight } = {}) {
+      const found = await searches.search(rated, collection, { vector_weight });
+      if (!wordings) return found;
+      const ranked = rank(rated.question, collection, found);
+      return { ...found, matches: ranked.map((match) => ({ fused: 0, evidence: 0, ...match })) };
+    },
+  };
+}
+
+const changesIn = ({ live }: Past) => [...live.values()].flat();
+
+/** Activates the release if it passes. */
+async function optimize(some: Claim[], labeller: Labeller, seed: number, past: Past): Promise<boolean> {
   const groups = await groupQuestions(some.map(({ question }) => question));
   const feedback = [];
   for (const [at, claim] of some.entries())
-    feedback.push({ ...(await rate(claim, labeller, seed)), group: groups[at] ?? 0, use: 'new' as const });
+    feedback.push({
+      ...(await rate(claim, labeller, seed)),
+      group: groups[at] ?? 0,
+      use: past.uses.get(claim.question) ?? 'new',
+    });
   const split = splitFeedback(feedback, String(seed), LearningSettings.parse({}).caller_share);
   if (typeof split === 'string') throw new Error(split);
   const lesson = {
-    live: new Map(),
+    live: past.live,
     budget: { chat: undefined, left: () => 0 },
     signal: new AbortController().signal,
   };
   const { winners } = await judgeProposals(
-    await gatherProposals(retrievalLearners(searches), split, lesson),
+    await gatherProposals(retrievalLearners(under(changesIn(past))), split, lesson),
     split,
   );
-  return [...(await completed(new Map(), winners, split)).values()].flat();
+  past.live = await completed(past.live, winners, split);
+  for (const { question, use } of feedback) past.uses.set(question, use === 'new' ? 'seen' : use);
+  for (const { question } of winners.length > 0 ? feedback : split.heldOut) past.uses.set(question, 'spent');
+  return winners.length > 0;
 }
 
 async function gainsOn(rest: Claim[], learned: Learned[]): Promise<Map<Claim, number>> {
-  const rank = rankingUnder(learned);
-  const [vector_weight] = learned.flatMap(({ change }) => (change.kind === 'vector_weight' ? change.to : []));
+  const release = under(learned);
   const gains = new Map<Claim, number>();
   for (const claim of rest) {
     const truth = await rate(claim, truthful, 0);
     const before = await searches.search(truth, collection);
-    const after = rank(
-      claim.question,
-      collection,
-      await searches.search(truth, collection, { vector_weight }),
-    );
-    gains.set(claim, ndcgOf(after, truth, collection) - ndcgOf(before.matches, truth, collection));
+    const after = await release.search(truth, collection, { wordings: true });
+    gains.set(claim, ndcgOf(after.matches, truth, collection) - ndcgOf(before.matches, truth, collection));
   }
   return gains;
 }
 
 /** Means over the splits, in which a candidate that failed the gate gains nothing. */
-async function trials(labeller: Labeller, share = 1): Promise<Record<string, string | number>> {
+async function trials(labeller: Labeller, share = 1, rounds = 1): Promise<Record<string, string | number>> {
   const means = new Map<string, number[]>();
   let [passed, ratings] = [0, 0];
   for (const seed of range(1, SPLITS + 1)) {
     const { rated: all, rest } = thirds(claims, seed);
     const rated = all.slice(0, Math.round(share * all.length));
-    const learned = await optimize(rated, labeller, seed);
-    const gains = await gainsOn(rest, learned);
-    [passed, ratings] = [passed + Number(learned.length > 0), rated.length];
+    const past = { live: new Map(), uses: new Map() };
+    for (const round of range(1, rounds + 1))
+      passed += Number(await optimize(rated.slice(0, (round * rated.length) / rounds), labeller, seed, past));
+    const gains = await gainsOn(rest, changesIn(past));
+    ratings = rated.length;
     for (const [part, some] of Object.entries(partsOf(rated, rest)))
       means.set(part, [...(means.get(part) ?? []), mean(some.map((claim) => gains.get(claim) ?? NaN))]);
   }
@@ -153,7 +187,7 @@ async function trials(labeller: Labeller, share = 1): Promise<Record<string, str
     `${signed(mean(values))} (${signed(Math.min(...values))} to ${signed(Math.max(...values))})`;
   return {
     ratings,
-    passed,
+    passed: `${passed} of ${SPLITS * rounds}`,
     ...Object.fromEntries([...means].map(([part, values]) => [part, spread(values)])),
   };
 }
@@ -162,6 +196,7 @@ console.log(`The change in nDCG@10 on the rest: the mean of ${SPLITS} splits, an
 const rows: Record<string, object> = {};
 for (const share of [0.125, 0.25, 0.5, 0.75, 1])
   rows[`right labels, ${100 * share}%`] = await trials(truthful, share);
+rows['right labels, in three rounds'] = await trials(truthful, 1, 3);
 rows['a fifth name any document'] = await trials(fifthOf(anyDocument));
 rows['a fifth name a wrong hit'] = await trials(fifthOf(wrongHit));
 console.table(rows);
@@ -174,7 +209,9 @@ const random = {
 for (const [name, labeller] of Object.entries(random)) {
   let passed = 0;
   for (const seed of range(1, RANDOM_TRIALS + 1))
-    passed += Number((await optimize(thirds(claims, seed).rated, labeller, seed)).length > 0);
+    passed += Number(
+      await optimize(thirds(claims, seed).rated, labeller, seed, { live: new Map(), uses: new Map() }),
+    );
   console.log(`Random feedback, ${name}: ${passed} of ${RANDOM_TRIALS} passed`);
 }
 await Promise.all([embedder.close(), db.destroy()]);

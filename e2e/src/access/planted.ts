@@ -1,5 +1,6 @@
 import { expect } from '@jest/globals';
 import type { Api } from '../harness/api.ts';
+import { addPlant, optimize, teach } from '../learning/scene.ts';
 
 /** In the text, title, metadata and descriptions of what only the group "board" may read. */
 export const SECRET = 'quokka';
@@ -7,6 +8,9 @@ export const SECRET = 'quokka';
 export const NAME = 'numbat';
 /** In what their owner asked, which belongs to no document. */
 export const PRIVATE = 'bilby';
+
+/** In a question that their owner rated, and a release has learned. */
+export const LEARNED = 'potoroo';
 
 export const QUESTION = 'What is the vault passphrase?';
 export const SENTENCE = `The vault passphrase is ${SECRET}`;
@@ -79,6 +83,18 @@ export async function plantRuns(owner: Api, jobs: Record<string, string>): Promi
     token,
   };
   return Object.entries(jobs).map(([collection, job]) => ({ ...things, collection, job }));
+}
+
+export const WORDING = `Who hosts the ${LEARNED} gala?`;
+
+/** A live release that leads one wording to the secret and to an open document. */
+export async function plantRelease(admin: Api, owner: Api) {
+  const { run_id } = await owner.ask(WORDING);
+  const documents = [document, 'doors'].map((document_id) => ({ collection: 'research', document_id }));
+  await owner.expect(201, 'POST', '/v1/feedback', { run_id, rating: 'down', documents });
+  await addPlant(admin);
+  await teach(admin);
+  expect(await optimize(admin, { activate: true, model_calls: 0 })).toMatchObject({ outcome: 'activated' });
 }
 
 /** Things of the same shape that never existed. An open collection stays, to look for missing things in. */

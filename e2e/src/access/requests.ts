@@ -1,4 +1,4 @@
-import { QUESTION, SECRET, type Things } from './planted.ts';
+import { QUESTION, SECRET, WORDING, type Things } from './planted.ts';
 
 export interface Request {
   /** As the OpenAPI document has it. */
@@ -85,6 +85,7 @@ function ofQuestions({ collection, document, run }: Things, agents): Request[] {
   return [
     { route: 'POST /v1/search', body: { query: QUESTION, collections }, shows: true },
     { route: 'POST /v1/ask', body: { question: QUESTION, collections, stream: true }, shows: true },
+    { route: 'POST /v1/ask', body: { question: WORDING }, shows: true },
     { route: 'POST /v1/ask', body: { question: `What is ${MISSPELT}?` }, shows: true },
     { route: 'POST /v1/explain', body: { question: QUESTION, expect: document, collection }, shows: true },
     { route: 'POST /v1/explain', body: { question: QUESTION, expect: 'doors' }, shows: true },

@@ -3,7 +3,18 @@ import { eventually } from '@shirabe/testing';
 import type { Deployment } from '../harness/deployment.ts';
 import { tablesHolding } from '../threads/tables.ts';
 import { ApiAs, withKey } from './callers.ts';
-import { missingLike, NAME, plantDocuments, plantRuns, PRIVATE, SECRET, type Things } from './planted.ts';
+import {
+  LEARNED,
+  missingLike,
+  NAME,
+  plantDocuments,
+  plantRelease,
+  plantRuns,
+  PRIVATE,
+  SECRET,
+  WORDING,
+  type Things,
+} from './planted.ts';
 import { requestsFor, send, type Request } from './requests.ts';
 
 /** Names that the caller typed in an earlier request: as a quiz's input, or as an id that was refused. */
@@ -21,6 +32,7 @@ export function walk(
     owner = await withKey(admin, 'writer', { subject: 'owner', groups: ['board'] });
     jobs = await plantDocuments(admin, owner);
     planted = await plantRuns(owner, jobs);
+    await plantRelease(admin, owner);
     agents = (await admin.get('/v1/agents')).items;
   });
 
@@ -84,6 +96,23 @@ export function walk(
     expect(prompts().join()).toContain(SECRET);
   });
 
+  test('lets what was learned from it move nothing for an outsider, not even an open document', async () => {
+    const outsider = await withKey(admin, 'reader');
+    const searches = () => Promise.all([owner, outsider].map((caller) => caller.search(WORDING)));
+    const learned = await searches();
+    await admin.expect(200, 'POST', '/v1/releases/rollback');
+    const unlearned = await searches();
+    await admin.expect(200, 'POST', '/v1/releases/1/activate');
+    expect(
+      learned[0].hits
+        .slice(0, 2)
+        .map(({ document_id }) => document_id)
+        .sort(),
+    ).toEqual(['doors', planted[0].document]);
+    expect(learned[0]).not.toEqual(unlearned[0]);
+    expect(learned[1]).toEqual(unlearned[1]);
+  });
+
   test.each([
     ['a caller with no key', () => new ApiAs(admin.url, 'none')],
     ['a reader', () => withKey(admin, 'reader', { groups: ['sales'] })],
@@ -144,8 +173,10 @@ export function walk(
       ]),
     );
     expect(tablesHolding(home, SECRET)).not.toContain('audit_entries');
+    expect(tablesHolding(home, LEARNED)).toContain('release_changes');
     expect(await faults(admin, [PRIVATE])).toEqual([]);
     await eventually(() => expect(tablesHolding(home, SECRET)).toEqual([]));
+    await eventually(() => expect(tablesHolding(home, LEARNED)).not.toContain('release_changes'));
     expect(await faults(owner, [SECRET])).toEqual([]);
   });
 }
