@@ -36,6 +36,10 @@ test('with no embedding model Shirabe answers by keyword and says so, then fills
   });
   expect((await api.ask('What is our parental leave policy?')).status).toBe('abstained');
   expect(await api.found('doctors driving cars')).toEqual([]);
+  expect((await api.get('/v1/health')).services.at(-1)).toMatchObject({
+    status: 'degraded',
+    parts: [{ status: 'ready' }, { kind: 'embedding', status: 'unavailable' }, { status: 'off' }],
+  });
 
   await once(mirror.listen(port, '127.0.0.1'), 'listening');
   await eventually(async () => expect((await api.search('doctors driving cars')).degraded).toEqual([]));

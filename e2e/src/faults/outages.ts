@@ -59,6 +59,10 @@ export function outages(deployment: Deployment) {
       await deployment.servers[store].pause();
       const degraded = [{ component: 'vector_store', detail: expect.stringMatching(new RegExp(store, 'i')) }];
       expect(await api.ask(question)).toMatchObject({ status: 'answered', degraded });
+      const { services } = await api.get('/v1/health');
+      expect(services.filter(({ status }) => status !== 'ok')).toMatchObject([
+        { name: `rag.${collection}`, status: 'degraded', parts: [{ status: 'unavailable' }, {}, {}] },
+      ]);
       await api.add(collection, [commuters]);
       expect(await api.search('physicians commute', { collections: [collection], k: 1 })).toMatchObject({
         ...whole,

@@ -6,6 +6,8 @@ import { Link } from 'react-router';
 import { api, path } from '../api/client.ts';
 import { refresh, useList } from '../api/queries.ts';
 import { DocumentDialog } from '../documents/DocumentDialog.tsx';
+import { usePlaceName } from '../documents/places.ts';
+import { snippetOf } from '../documents/snippet.ts';
 import { useFormat } from '../i18n/format.ts';
 import { useStrings } from '../i18n/strings.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -18,8 +20,6 @@ import { Facts } from './Facts.tsx';
 import { strings } from './strings.ts';
 
 const HITS = 20;
-/** A passage may open with its headings, which its row names already. */
-const HEADINGS = /^(?:#{1,6} .*\s*)+/;
 
 /** A document, or a passage of one. */
 type Target = Pick<Hit, 'collection' | 'document_id' | 'title'> & { passage?: Hit & { quote: string } };
@@ -97,6 +97,7 @@ function All({ collection, ...actions }: Actions & { collection: string }): Reac
 
 function Hits({ collection, query, ...actions }: Actions & { collection: string; query: string }): ReactNode {
   const t = useStrings(strings);
+  const placeOf = usePlaceName();
   const request = { query, collections: [collection], k: HITS } satisfies SearchRequest;
   const search = useQuery({
     queryKey: ['/v1/search', request],
@@ -124,9 +125,9 @@ function Hits({ collection, query, ...actions }: Actions & { collection: string;
                   {...actions}
                 >
                   <small>
-                    {[hit.document_id, hit.location.heading?.split(' > ').at(-1)].filter(Boolean).join(' · ')}
+                    {[hit.document_id, placeOf(hit.title, hit.location)].filter(Boolean).join(' · ')}
                   </small>
-                  <p className="hit-text">{hit.text.replace(HEADINGS, '') || hit.text}</p>
+                  <p className="hit-text">{snippetOf(hit.text)}</p>
                 </Row>
               ))}
             </ul>

@@ -20,14 +20,6 @@ function Details({ collection }: { collection?: Collection }): ReactNode {
       <Field label={t.groups} hint={t.groupsHint}>
         <input name="groups" defaultValue={collection?.groups.join(', ')} />
       </Field>
-      <Field label={t.encoding} hint={t.encodingHint}>
-        <select name="encoding" defaultValue={collection?.encoding ?? ''}>
-          <option value="">{t.noEncoding}</option>
-          {[...new Set([...ENCODINGS, collection?.encoding ?? []].flat())].map((encoding) => (
-            <option key={encoding}>{encoding}</option>
-          ))}
-        </select>
-      </Field>
     </>
   );
 }
@@ -40,7 +32,6 @@ export function CreateDialog({ services, onClose }: { services: string[]; onClos
       name: textIn(form, 'name'),
       description: textIn(form, 'description'),
       groups: listIn(form, 'groups'),
-      encoding: textIn(form, 'encoding') || null,
       service: textIn(form, 'service'),
     } satisfies NewCollection);
     await navigate(path`/collections/${name}`);
@@ -82,6 +73,14 @@ export function EditDialog({ collection, onClose }: Props): ReactNode {
   return (
     <FormDialog title={t.edit} action={t.save} onSubmit={save} onClose={onClose}>
       <Details collection={collection} />
+      <Field label={t.encoding} hint={t.encodingHint}>
+        <select name="encoding" defaultValue={collection.encoding ?? ''}>
+          <option value="">{t.noEncoding}</option>
+          {[...new Set([...ENCODINGS, collection.encoding ?? []].flat())].map((encoding) => (
+            <option key={encoding}>{encoding}</option>
+          ))}
+        </select>
+      </Field>
     </FormDialog>
   );
 }

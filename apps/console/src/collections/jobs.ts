@@ -1,6 +1,6 @@
-import type { Job, Page } from '@shirabe/contracts';
-import { limits } from '@shirabe/contracts';
+import { limits, type Job, type Page } from '@shirabe/contracts';
 import type { UseQueryResult } from '@tanstack/react-query';
+import { sumBy } from 'es-toolkit';
 import { useEffect } from 'react';
 import { refresh, useGet } from '../api/queries.ts';
 
@@ -8,7 +8,7 @@ export function isActive({ status }: Job): boolean {
   return status === 'queued' || status === 'running';
 }
 
-/** A collection's latest jobs, followed while any is going. Its documents are read again as each ends. */
+/** A collection's latest jobs, followed while any is going. Its documents are read again as they get on. */
 export function useJobs(collection: string): UseQueryResult<Page<Job>> {
   const jobs = useGet<Page<Job>>('/v1/jobs', {
     query: { collection, limit: limits.pageSize },
@@ -18,8 +18,12 @@ export function useJobs(collection: string): UseQueryResult<Page<Job>> {
     .flatMap(({ finished_at }) => finished_at ?? [])
     .sort()
     .at(-1);
+  // At each doubling, so that a long job shows its first documents soon and costs few reads.
+  const stage = Math.ceil(
+    Math.log2(1 + sumBy(jobs.data?.items.filter(isActive) ?? [], (job) => job.completed)),
+  );
   useEffect(() => {
-    if (lastEnd) void Promise.all([refresh('/v1/collections'), refresh('/v1/search')]);
-  }, [lastEnd]);
+    if (lastEnd || stage > 0) void Promise.all([refresh('/v1/collections'), refresh('/v1/search')]);
+  }, [lastEnd, stage]);
   return jobs;
 }

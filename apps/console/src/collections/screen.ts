@@ -54,8 +54,7 @@ function obstacle(folders: Map<string, Folder>, file: string): LeftOut | 'unseen
     if (at === 0) continue;
     const path = parts.slice(0, at + 1).join('/');
     const isFolder = path !== file;
-    if (isSecretName(path, isFolder) && (!isFolder || name.startsWith('.')))
-      return { path, reason: 'secret' };
+    if (isSecretName(path, isFolder)) return { path, reason: 'secret' };
     if (name.startsWith('.') || isLitter(name)) return 'unseen';
     const beside = folders.get(parts.slice(0, at).join('/'))?.names ?? new Set();
     if (isFolder && (holdsDependencies(name, beside) || folders.get(path)?.names.has('pyvenv.cfg')))

@@ -142,7 +142,7 @@ export const strings = defineStrings(
 
     drop: 'ファイルやフォルダーをここにドロップ',
     dropNow: '離すと追加されます',
-    formats: 'PDF、Word、PowerPoint、Excel、Markdown、HTML、メール、テキスト、コード',
+    formats: 'PDF、Office、Markdown、HTML、メール、コードなど',
     chooseFiles: 'ファイルを選択',
     chooseFolder: 'フォルダーを選択',
     upload: 'アップロード',
@@ -184,7 +184,7 @@ export const strings = defineStrings(
 
     documents: '文書',
     noDocuments: 'まだ文書がありません',
-    noDocumentsWriter: '上の欄から追加してください。読み取りが終わればすぐに質問できます。',
+    noDocumentsWriter: '上の欄から追加すると、すぐに質問できます。',
     noDocumentsHint: '編集者が追加すると、ここに表示されます。',
     search: '検索',
     searchHere: 'このコレクションを検索',

@@ -1,5 +1,4 @@
-import type { JobAccepted, JobFailure } from '@shirabe/contracts';
-import { formatBytes, limits } from '@shirabe/contracts';
+import { formatBytes, limits, type JobAccepted, type JobFailure } from '@shirabe/contracts';
 import { reasonIn } from '@shirabe/documents/screening';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import { api, path } from '../api/client.ts';

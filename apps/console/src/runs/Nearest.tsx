@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { api } from '../api/client.ts';
 import { DocumentDialog } from '../documents/DocumentDialog.tsx';
 import { usePlaceName } from '../documents/places.ts';
+import { snippetOf } from '../documents/snippet.ts';
 import { useStrings } from '../i18n/strings.ts';
 import { ErrorNotice } from '../ui/states.tsx';
 import { strings } from './strings.ts';
@@ -21,8 +22,6 @@ export function useNearest({ queries, question, route }: Run): UseQueryResult<Hi
     refetchOnWindowFocus: false,
   });
 }
-
-const withoutMarkup = (text: string): string => text.replace(/^#+ .*|^[|: -]+$|[*`|]/gm, '').trim();
 
 export function Nearest({ run }: { run: Run }): ReactNode {
   const t = useStrings(strings);
@@ -43,7 +42,7 @@ export function Nearest({ run }: { run: Run }): ReactNode {
               <small className="truncate">
                 {[hit.collection, placeOf(hit.title, hit.location)].filter(Boolean).join(' · ')}
               </small>
-              <span className="source-text">{withoutMarkup(hit.text)}</span>
+              <span className="source-text">{snippetOf(hit.text)}</span>
             </button>
           </li>
         ))}

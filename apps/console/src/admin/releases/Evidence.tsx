@@ -32,7 +32,7 @@ function Row({
       <div>
         <strong>{wordsFor(t.comparisons, name)}</strong>
         <small>
-          {measure} · {t.questions(questions)}
+          {t.measures[name] ?? measure} · {t.questions(questions)}
         </small>
       </div>
       <div>

@@ -60,7 +60,8 @@ export function OptimizerProgress({ job, result, error, isGoing }: Optimizer): R
           tone={outcome === 'passed' || outcome === 'activated' ? 'good' : 'neutral'}
           title={wordsFor(t.outcomes, outcome)}
         >
-          {result.detail}
+          {/* A release's own card gives its verdict, and stays true once it is activated. */}
+          {!result.release_id && result.detail}
         </Notice>
       )}
     </div>

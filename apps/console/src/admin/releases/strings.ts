@@ -3,8 +3,7 @@ import { defineStrings, plural } from '../../i18n/strings.ts';
 export const strings = defineStrings(
   {
     title: 'Releases',
-    about:
-      'What Shirabe has learned from ratings. A release can go live only if it did better on questions held back.',
+    about: 'What was learned from ratings, and how it did on questions held back.',
     defaults: 'Defaults',
     defaultsAbout: 'The tuning in the config file, with nothing learned.',
     release: (number: number) => `Release ${number}`,
@@ -29,6 +28,8 @@ export const strings = defineStrings(
       grounding: 'Grounding',
       abstention: 'Abstention',
     },
+    /** In place of the evaluator's English. */
+    measures: {} as Partial<Record<string, string>>,
     questions: (count: number) => plural(count, 'question'),
     interval: (confidence: string, low: string, high: string) => `${low} to ${high} (${confidence})`,
     gain: 'Better',
@@ -71,7 +72,7 @@ export const strings = defineStrings(
       nothing_learned: 'Nothing new to learn',
       rejected: 'The candidate did not pass',
       passed: 'The candidate passed',
-      activated: 'The candidate passed, and is live',
+      activated: 'The candidate passed, and was activated',
     },
   },
   {
@@ -100,6 +101,12 @@ export const strings = defineStrings(
       prompts: 'プロンプト',
       grounding: '根拠との一致',
       abstention: '回答を控える判断',
+    },
+    measures: {
+      thresholds: '回答を控える判断の正確さ',
+      prompts: '評価された出力との一致度',
+      grounding: '根拠のない内容や誤った出典を含まない回答の割合',
+      abstention: '回答するかどうかが評価どおりだった割合',
     },
     questions: (count) => `質問 ${count} 件`,
     interval: (confidence, low, high) => `${low} 〜 ${high}（${confidence}）`,
