@@ -54,6 +54,11 @@ function createAdapter(
     return503OnClosing: false,
   });
   const fastify = adapter.getInstance();
+  fastify.addHook('onRequest', (_request, reply, done) => {
+    // With the hooks below, a streamed reply has more "close" listeners than Node allows before it warns of a leak.
+    reply.raw.setMaxListeners(20);
+    done();
+  });
   observeRequests(fastify, probes, log);
   controlAccess(fastify, services, { adminKey, log });
   allowLargeBodies(fastify);

@@ -2,6 +2,7 @@ import { request as forward } from 'node:http';
 import { expect, test } from '@jest/globals';
 import { eventually } from '@shirabe/testing';
 import { listen } from '@shirabe/testing/web-services';
+import { withKey } from '../access/callers.ts';
 import { documentPath } from '../harness/api.ts';
 import { paused } from '../harness/scripted-model.ts';
 import { QUESTION, RETRIES, WAIT } from '../suite/corpus.ts';
@@ -151,7 +152,7 @@ export function asking(scene: Scene) {
 
   test('in Japanese on a phone, Enter sends only once composition is over', async () => {
     scene.model = () => ({ status: 401 });
-    const page = await open('/', { ...PHONE, locale: 'ja-JP' });
+    const page = await open('/', { ...PHONE, locale: 'ja-JP', key: (await withKey(api, 'reader')).bearer });
     const sent = [];
     page.on(
       'request',
@@ -178,6 +179,7 @@ export function asking(scene: Scene) {
     await field.press('Enter');
     await page.getByText('文を検証済み').waitFor();
     expect(sent).toEqual(['低温でのリチウム析出を防ぐには？\n']);
+    expect(scene.deployment.processOf('gateway').output.stderr).not.toContain('Warning');
     await expectAccessible(page, 'answer-ja');
 
     await button(page, 'メニュー').click();

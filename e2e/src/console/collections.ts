@@ -139,6 +139,6 @@ export function collections({ api }: Deployment, open: Open) {
     await page.keyboard.type('y\n');
     await page.getByRole('link', { name: 'research' }).waitFor();
     await page.goBack();
-    await page.getByText('There is no collection "pottery"').waitFor();
+    await page.getByText('It may have been deleted').waitFor();
   });
 }

@@ -14,7 +14,7 @@ function runningGateway({ url, home }: CliSettings): string {
   if (address) return address;
   throw new ShirabeError(
     'unavailable',
-    'Shirabe is not running. Start it with "shirabe up", which prints a link.',
+    `No Shirabe is running on ${home}. Start one with "shirabe up", or set SHIRABE_HOME to the data folder that yours printed.`,
   );
 }
 

@@ -13,7 +13,7 @@ import type { Register } from './command.ts';
 async function consoleAddress(settings: CliSettings, host: Host): Promise<string> {
   const isPrivate = process.stdout.isTTY || /^(127\.[\d.]+|::1|localhost)$/.test(settings.host);
   return isPrivate
-    ? `${styled(['bold', 'cyan'], await host.signInLink())}  (signs you in once; "shirabe console" prints another)`
+    ? `${styled(['bold', 'cyan'], await host.signInLink())}  (signs you in, once)`
     : `${host.url}/  ("shirabe console" prints a link that signs you in)`;
 }
 

@@ -42,12 +42,10 @@ async function download(route: string, id: string): Promise<void> {
 
 function Reader({
   route,
-  collection,
   document,
   passage,
 }: {
   route: string;
-  collection: string;
   document: Document;
   passage?: Quoted;
 }): ReactNode {
@@ -62,7 +60,7 @@ function Reader({
   return (
     <div className="document">
       <div className="document-facts">
-        <small>{[collection, id, t.version(version), format.date(modified_at)].join(' · ')}</small>
+        <small>{[id, t.version(version), format.date(modified_at)].join(' · ')}</small>
         {url && /^https?:/i.test(url) && (
           <ExternalLink className="button quiet" href={url}>
             <ExternalIcon />
@@ -99,7 +97,7 @@ export function DocumentDialog({ collection, id, passage, onClose }: DocumentDia
   return (
     <Dialog title={query.data?.title ?? id} place="end" onClose={onClose}>
       <Loaded query={query}>
-        {(document) => <Reader route={route} collection={collection} document={document} passage={passage} />}
+        {(document) => <Reader route={route} document={document} passage={passage} />}
       </Loaded>
     </Dialog>
   );

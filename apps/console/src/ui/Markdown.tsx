@@ -49,11 +49,23 @@ function marked(text: string, { start, end }: Stretch): string {
 
 const nodes = (children: ReactNode[]): ReactNode => createElement(Fragment, null, ...children);
 
+/** Markers, with the end of the word before them, so that no line starts with one. */
+const CITED = /([\p{sc=Latin}\d,.%]{0,20}|[^\s\]])((?: ?\[\d{1,4}\]){1,5})/u;
+
 function withMarkers(text: string, { cite }: Rendering): ReactNode {
+  if (!cite) return text;
+  const parts = text.split(CITED);
   return nodes(
-    text
-      .split(/( ?\[\d+\])/)
-      .map((part, at) => (at % 2 ? cite?.(Number(part.replace(/\D/g, ''))) : null) ?? part),
+    parts.map((part, at) => {
+      if (at % 3 !== 2) return at % 3 === 0 && part;
+      const markers = [...part.matchAll(/ ?\[(\d+)\]/g)].map(([written, n]) => cite(Number(n)) ?? written);
+      return (
+        <span className="unbroken">
+          {parts[at - 1]}
+          {nodes(markers)}
+        </span>
+      );
+    }),
   );
 }
 

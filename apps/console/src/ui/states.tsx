@@ -71,7 +71,7 @@ export function ErrorState({ error, retry }: { error: Error; retry?: () => unkno
         title={title}
         action={retry && !lasting && <Button onClick={() => void retry()}>{t.retry}</Button>}
       >
-        {detail}
+        {hasCode(error, 'not_found') ? t.gone : detail}
       </Empty>
     </div>
   );

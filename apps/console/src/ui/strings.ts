@@ -11,6 +11,7 @@ export const strings = defineStrings(
     copied: 'Copied',
     image: 'Image',
     failed: 'Something went wrong',
+    gone: 'It may have been deleted, or it isn’t yours to see.',
     unreachable: 'Check that it is running, and that you are connected.',
     problems: {
       unreachable: 'Shirabe can’t be reached',
@@ -41,6 +42,7 @@ export const strings = defineStrings(
     copied: 'コピーしました',
     image: '画像',
     failed: '問題が発生しました',
+    gone: '削除されたか、閲覧する権限がない可能性があります。',
     unreachable: 'Shirabe が起動しているか、ネットワークに接続されているかを確認してください。',
     problems: {
       unreachable: 'Shirabe に接続できません',
