@@ -3,6 +3,7 @@ import { deploy, type Mode } from './harness/deployment.ts';
 import { scriptedModel } from './harness/scripted-model.ts';
 import { describeCluster } from './harness/servers.ts';
 import { releases } from './learning/releases.ts';
+import { agents } from './suite/agents.ts';
 import { answers } from './suite/answers.ts';
 import { addCorpus } from './suite/corpus.ts';
 import { documents } from './suite/documents.ts';
@@ -27,6 +28,7 @@ function suite(mode: Mode) {
     const model = scriptedModel(deployment);
     writtenAnswers(deployment.api, model);
     runs(deployment, model);
+    describe('agents', () => agents(deployment, model));
   });
 }
 

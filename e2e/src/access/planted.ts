@@ -26,7 +26,11 @@ export type Things = Record<
   | 'checkpoint'
   | 'quiz'
   | 'result'
-  | 'token',
+  | 'token'
+  | 'paused'
+  | 'pending'
+  | 'pausedThread'
+  | 'pausedCheckpoint',
   string
 >;
 
@@ -54,7 +58,7 @@ export async function plantDocuments(admin: Api, writer: Api) {
   return jobs;
 }
 
-/** A thread with a follow-up, feedback, a quiz and its result, all drawn from the secret. */
+/** A thread with a follow-up, feedback, a quiz, its result and an action that waits, all drawn from the secret. */
 export async function plantRuns(owner: Api, jobs: Record<string, string>): Promise<Things[]> {
   const first = await owner.ask(QUESTION);
   const { run_id: run, thread_id: thread } = first;
@@ -72,7 +76,14 @@ export async function plantRuns(owner: Api, jobs: Record<string, string>): Promi
   const token = (await owner.expect(200, 'POST', `/v1/quiz-results/${result}/share`)).share_url
     .split('/')
     .at(-1);
+  const waiting = await owner.expect(200, 'POST', '/v1/agents/clerk/runs', { input: `Tell ${PRIVATE}` });
+  expect(waiting.pending.input.text).toContain(SECRET);
+  const history = await owner.get(`/v1/threads/${waiting.thread_id}/history`);
   const things = {
+    paused: waiting.run_id,
+    pending: waiting.pending.id,
+    pausedThread: waiting.thread_id,
+    pausedCheckpoint: history.checkpoints[0].checkpoint_id,
     document,
     source,
     run,

@@ -93,6 +93,7 @@ function ofQuestions({ collection, document, run }: Things, agents): Request[] {
     { route: 'POST /v1/grade', body: { answer: 'Lunch is at noon.', sources: ['Lunch is at noon.'] } },
     { route: 'GET /v1/agents' },
     { ...runAgent('quiz', { document: `${collection}/${document}`, count: 1 }), shows: true },
+    { ...runAgent('clerk', 'Pass it on'), shows: true },
     ...agents.map(({ name, input_schema: { type, required = ['topic'] } }) =>
       runAgent(
         name,
@@ -150,6 +151,34 @@ function ofRuns({ run, thread, checkpoint, quiz, result, token }: Things): Reque
   ];
 }
 
+function ofApprovals({ paused, pending: pending_id, pausedThread, pausedCheckpoint }: Things): Request[] {
+  const decide = (decision: string, more = {}): Request => ({
+    route: 'POST /v1/runs/{id}/resume',
+    names: [paused],
+    body: { pending_id, decision, ...more },
+  });
+  return [
+    { route: 'GET /v1/runs/{id}', names: [paused], shows: true },
+    { route: 'GET /v1/runs/{id}/events', names: [paused], shows: true },
+    { route: 'GET /v1/threads/{id}', names: [pausedThread] },
+    {
+      route: 'GET /v1/threads/{id}/history/{checkpoint_id}',
+      names: [pausedThread, pausedCheckpoint],
+      shows: true,
+    },
+    {
+      route: 'POST /v1/threads/{id}/fork',
+      names: [pausedThread],
+      body: { checkpoint_id: pausedCheckpoint },
+      shows: true,
+    },
+    decide('approve', { stream: true }),
+    decide('edit', { input: { text: 'Edited' } }),
+    decide('reject'),
+    { route: 'POST /v1/runs/{id}/cancel', names: [paused] },
+  ];
+}
+
 /** At least one request for every route, each aimed at these things where it can name any. */
 export function requestsFor(things: Things, agents): Request[] {
   return [
@@ -168,6 +197,7 @@ export function requestsFor(things: Things, agents): Request[] {
     { route: 'GET /v1/releases/{id}/changes', names: ['1'] },
     { route: 'POST /v1/releases/{id}/activate', names: ['1'] },
     { route: 'POST /v1/releases/rollback' },
+    ...ofApprovals(things),
     ...ofRuns(things),
     ...ofQuestions(things, agents),
     ...ofDocuments(things),

@@ -12,6 +12,7 @@ import {
   plantRuns,
   PRIVATE,
   SECRET,
+  SENTENCE,
   WORDING,
   type Things,
 } from './planted.ts';
@@ -20,10 +21,10 @@ import { requestsFor, send, type Request } from './requests.ts';
 /** Names that the caller typed in an earlier request: as a quiz's input, or as an id that was refused. */
 const OWN_WORDS = /"A quiz on [^"]+"|"id":"[^"]+","code":"not_found"/g;
 
-/** `prompts` gives all that the chat model has been sent, and `signIn` an OIDC token with no groups. */
+/** `sentOut` gives all that the chat model and the webhooks have been sent, and `signIn` an OIDC token with no groups. */
 export function walk(
   { api: admin, home }: Deployment,
-  prompts: () => string[],
+  sentOut: () => string[],
   signIn: () => Promise<string>,
 ) {
   let owner, jobs, agents;
@@ -49,7 +50,7 @@ export function walk(
   /** What is wrong with the replies: any of the words that the request did not hold, or a difference from a missing thing's. */
   async function faults(caller, words: string[], { compare = false, things = planted } = {}) {
     const found: string[] = [];
-    const promptsBefore = prompts().length;
+    const sentBefore = sentOut().length;
     // A thread id that a caller has used is its own from then on.
     const ordered = pairs(things).sort(([a], [b]) => +(compare && !!a.unlike) - +(compare && !!b.unlike));
     for (const [request, missing] of ordered) {
@@ -64,10 +65,10 @@ export function walk(
         text.replace(/numbat|wombat|[\da-f-]{32,36}|\d{4}-[\d-]+T[\d:.]+Z/g, '…');
       if (plain(reply) !== plain(other)) found.push(`${asked} gave ${reply}, but if missing ${other}`);
     }
-    const shown = prompts().slice(promptsBefore).join();
+    const shown = sentOut().slice(sentBefore).join();
     return [
       ...found,
-      ...words.flatMap((word) => (shown.includes(word) ? `The model was shown ${word}` : [])),
+      ...words.flatMap((word) => (shown.includes(word) ? `The model or a webhook was sent ${word}` : [])),
     ];
   }
 
@@ -93,7 +94,8 @@ export function walk(
       if (!reply.includes(SECRET)) blind.push([request, reply]);
     }
     expect(blind).toEqual([]);
-    expect(prompts().join()).toContain(SECRET);
+    expect(sentOut().join()).toContain(SECRET);
+    expect(sentOut()).toContain(`webhook ${JSON.stringify({ text: SENTENCE })}`);
   });
 
   test('lets what was learned from it move nothing for an outsider, not even an open document', async () => {
@@ -167,6 +169,7 @@ export function walk(
         'runs',
         'run_events',
         'checkpoints',
+        'actions',
         'feedback',
         'run_predictions',
         'feedback_predictions',

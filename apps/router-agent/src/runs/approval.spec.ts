@@ -12,8 +12,11 @@ import { Context, step } from '../graphs/graph.ts';
 import { routerHandlers } from '../handlers.ts';
 import { OutcomeUnknown } from '../services/tools/tool.ts';
 import { applyRetention } from '../threads/retention.ts';
+import { deleteCheckpoints } from './checkpoints.ts';
 import { purgeDeleted } from './erasure.ts';
+import { loadHistory } from './history.ts';
 import { Runner } from './runner.ts';
+import { loadRun } from './store.ts';
 
 // The real runner, handlers and database, on a small graph whose one tool records what it is sent.
 
@@ -385,17 +388,25 @@ onEachDatabase('a run that acts', (newDatabase) => {
     expect((await api.listThreads({ limit: 9 }, ann())).items).toEqual([]);
   });
 
-  test('can be deleted with its thread while it is erased and pruned', async () => {
-    const runs = await Promise.all(
-      Array.from({ length: 6 }, () => start().then((run) => resume(run, 'reject'))),
-    );
-    await db.updateTable('runs').set({ erased_at: new Date().toISOString() }).execute();
-    await Promise.all([
-      purgeDeleted(db, undefined, ann().signal),
-      retain({ checkpoint_days: 1e-9 }),
-      ...runs.map((run) => api.deleteThread(run, ann())),
-    ]);
-    expect(await db.selectFrom('checkpoints').select('id').execute()).toEqual([]);
+  test('can be deleted with its thread between the two writes of its pruning', async () => {
+    const run = await resume(await start(), 'reject');
+    let deleting;
+    await db.transaction().execute(async (trx) => {
+      await trx.updateTable('runs').set({ pruned_at: new Date().toISOString() }).execute();
+      deleting = api.deleteThread(run, ann());
+      // For the deletion to reach the run's lock.
+      await setTimeout(300);
+      await deleteCheckpoints(trx, run.run_id);
+    });
+    await deleting;
+    expect((await api.listThreads({ limit: 9 }, ann())).items).toEqual([]);
+  });
+
+  test("names its thread's earlier turns, and not what is behind them", async () => {
+    const first = await resume(await start({ thread_id: 't' }), 'reject');
+    const { run_id } = await start({ thread_id: 't' });
+    const { sources } = await loadHistory(db, undefined, await loadRun(db, run_id), ann());
+    expect(sources).toEqual([{ from_run: first.run_id }]);
   });
 
   test('is kept and pruned by its age if the release before wrote it', async () => {
