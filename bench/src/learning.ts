@@ -14,14 +14,15 @@ import { search, withShirabe, type Shirabe } from './speed/shirabe.ts';
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { seed: { type: 'string', default: '1' } },
+  options: { seed: { type: 'string', default: '1' }, timed: { type: 'boolean' } },
 });
 const [folder, original] = positionals;
-if (!folder || !original) throw new Error('Usage: learning.ts SET_FOLDER DATA_FOLDER [--seed N]');
+if (!folder || !original) throw new Error('Usage: learning.ts SET_FOLDER DATA_FOLDER [--seed N] [--timed]');
 const { collection, claims } = await readClaims(folder);
 const { rated, rest } = thirds(claims, Number(values.seed));
 const home = await mkdtemp(join(tmpdir(), 'shirabe-learning-'));
-const TIMED = 100;
+/** Questions that are timed before the optimisation, during it and after it. */
+const TIMED = values.timed ? 100 : 0;
 
 function citesRight({ citations }: Run, { relevant }: Claim): boolean {
   return citations.some((one) => one.collection === collection && relevant.includes(one.document_id));
@@ -100,6 +101,7 @@ async function learn(shirabe: Shirabe): Promise<void> {
     }),
   );
   console.table(rows);
+  if (TIMED === 0) return;
   console.table({
     'questions before': idle,
     'while optimising': meanwhile,

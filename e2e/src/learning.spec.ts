@@ -63,6 +63,8 @@ test('an optimisation outlives a crash, and a second request joins it', async ()
   const { outcome, release_id } = await api.get(`/v1/optimizations/${first.job_id}`);
   expect(outcome).toBe('activated');
   expect(await known(api)).toHaveLength(10);
+  expect((await api.ask('How often is the old dragon relaid?')).answer).toContain('every 2 years');
+  expect((await api.ask('How often is the old dragon repainted?')).status).toBe('abstained');
   expect((await api.get('/v1/audit?limit=1')).items).toMatchObject([
     { action: `POST /v1/releases/${release_id}/activate`, subject: 'admin', details: first },
   ]);
@@ -71,7 +73,7 @@ test('an optimisation outlives a crash, and a second request joins it', async ()
 test('the command shows a release, and a backup keeps it live', async () => {
   const { stdout } = await deployment.command('releases', 'show', '2');
   expect(stdout).toMatch(/2 {2}live .* 40 wordings/);
-  expect(stdout).toMatch(/^wordings +16 +0\.000 .* passed$/m);
+  expect(stdout).toMatch(/^wordings +20 +0\.000 .* passed$/m);
 
   const file = join(deployment.home, 'backup');
   expect(await deployment.command('backup', file)).toMatchObject({ code: 0 });

@@ -57,6 +57,7 @@ export function releases(api: Api) {
       models: [{ role: 'embedding', name: expect.stringContaining('MiniLM') }],
     });
     expect(run.route.collections[0]).toBe(PLANT);
+    expect((await api.ask('How often is the blue walrus balanced?')).answer).toBe(run.answer);
     expect((await api.ask('What is the green walrus salary?')).status).toBe('abstained');
   });
 

@@ -36,6 +36,7 @@ const CHANCE = { withVectors: 0.4, byKeywords: 0.25 };
 /** What a full pull adds to a score: about as much as the best match has. */
 const BONUS = 3;
 const SAME = { strength: 0.5, coverage: 0.7 };
+const COMPLETING = 0.2;
 
 /** The matches among which a led document starts no lower than the last. */
 export const PULLED_AMONG = 20;
@@ -76,6 +77,11 @@ export function pullsOn<One extends Wording>(asked: Asked, wordings: readonly On
     pulls.push({ wording, strength, isSame });
   }
   return pulls.sort((a, b) => b.strength - a.strength);
+}
+
+/** Whether a wording and a passage of its document hold a whole question between them, as a nickname and a fact do. */
+export function completes({ wording, strength }: Pull, asked: string[], inPassage: string[]): boolean {
+  return strength >= COMPLETING && asked.every((one) => wording.keywords.has(one) || inPassage.includes(one));
 }
 
 /** A led document's score, from its own if the search found it, and the scores of the search's matches in order. */

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { fold, questionKeywords } from '@shirabe/language';
 
 /** Of the weight of two questions' keywords, the share that near-duplicates have in common. */
-const ALIKE = 0.6;
+const ALIKE = 2 / 3;
 const BETWEEN_BREATHS = 20;
 
 /** Equal for two questions that differ only in case, order or the words that do the asking. */

@@ -50,7 +50,7 @@ describe('the split', () => {
   test('keeps a group on one side, and is the same for the same job', () => {
     const feedback = range(60).map((at) => rating(at % 30, { question: `wording${at}` }));
     const { learning, heldOut } = splitFeedback(feedback, 'job', 0.25);
-    expect([learning.length, heldOut.length]).toEqual([36, 24]);
+    expect([learning.length, heldOut.length]).toEqual([30, 30]);
     expect(groupsOf(learning).isDisjointFrom(groupsOf(heldOut))).toBe(true);
     expect(splitFeedback(feedback, 'job', 0.25).heldOut).toEqual(heldOut);
     expect(splitFeedback(feedback, 'another', 0.25).heldOut).not.toEqual(heldOut);
@@ -62,7 +62,7 @@ describe('the split', () => {
       ...range(70).map((at) => rating(at)),
     ];
     const { heldOut } = splitFeedback(feedback, 'job', 0.25);
-    expect(heldOut.map(({ group }) => group >= 50)).toEqual(Array(8).fill(true));
+    expect(heldOut.map(({ group }) => group >= 50)).toEqual(Array(10).fill(true));
   });
 
   test('is refused until there are new questions', () => {

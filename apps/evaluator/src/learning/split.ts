@@ -17,7 +17,8 @@ export interface Split {
 }
 
 export const FEWEST_QUESTIONS = 12;
-const HELD_OUT_SHARE = 0.4;
+/** A gain grows with the one part and its interval narrows with the other, so halves show it most surely. */
+const HELD_OUT_SHARE = 0.5;
 
 function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;

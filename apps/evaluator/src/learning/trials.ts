@@ -1,5 +1,5 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { hasCode, ROUTER_ADDRESS, ShirabeError, withChanges, type Tuning } from '@shirabe/contracts';
+import { hasCode, ShirabeError, withChanges, type Tuning } from '@shirabe/contracts';
 import { findCollection, type Database } from '@shirabe/database';
 import { PULLED_AMONG } from '@shirabe/language';
 import { systemCall } from '@shirabe/messaging';
@@ -11,8 +11,9 @@ import { toSearched, type Searched, type Searches, type Variant } from './search
 
 // The optimiser's requests to the other services. They go one at a time, and record no runs.
 
-/** While questions are being answered, it rests this many times as long as it has worked. */
+/** While questions are coming in, it rests this many times as long as it has worked. */
 const REST = { factor: 4, mostMs: 2000 };
+const BUSY_MS = 2000;
 const LOADING_MS = 1000;
 /** Enough for an answer that is rewritten, and for one that is sent back. */
 const CALLS_PER_ANSWER = 5;
@@ -21,10 +22,10 @@ export function givingWay(db: Database, signal: AbortSignal): () => Promise<void
   let since = Date.now();
   return async () => {
     const asking = await db
-      .selectFrom('jobs')
+      .selectFrom('runs')
       .select('id')
-      .where('owner', '=', ROUTER_ADDRESS)
-      .where('status', 'in', ['queued', 'running'])
+      .where('agent', '=', 'answer')
+      .where('created_at', '>', new Date(Date.now() - BUSY_MS).toISOString())
       .limit(1)
       .executeTakeFirst();
     if (asking)

@@ -1,6 +1,6 @@
 import type { KeywordWeights, Match } from '@shirabe/contracts';
 import type { Database } from '@shirabe/database';
-import { languageOf, PULLED_AMONG, pulledScore, type Pull } from '@shirabe/language';
+import { completes, languageOf, PULLED_AMONG, pulledScore, type Pull } from '@shirabe/language';
 import { passagesIn } from '../documents/scope.ts';
 import { embeddingOfPassage } from '../indexes/embeddings.ts';
 import { toVector } from '../indexes/vector-store.ts';
@@ -76,11 +76,13 @@ export async function searchLearned(
       found.matches.find(({ passage }) => passage.document_key === key) ??
       (await bestPassage(db, request, found.weights, key));
     if (!own) continue;
+    const asked = found.weights.map(([keyword]) => keyword);
+    const isSame = pull.isSame || completes(pull, asked, own.matched);
     led.set(own.passage.id, {
       ...own,
       fused: pulledScore(pull, own.fused, scores),
-      evidence: raised(own.evidence, pull, request),
-      vouched: pull.isSame,
+      evidence: raised(own.evidence, { ...pull, isSame }, request),
+      vouched: isSame,
     });
   }
   const matches = [...led.values(), ...found.matches.filter(({ passage }) => !led.has(passage.id))];
