@@ -19,3 +19,10 @@ test('a passage that is lost in a crowd is not quoted, but a chat model may read
   expect(assessResults(results, defaultTuning).answerable).toBe(false);
   expect(assessResults(results, defaultTuning, { hasChat: true }).answerable).toBe(true);
 });
+
+test("the search reorders the router's collections only when it finds an answer", () => {
+  const ranking = (evidence) =>
+    assessResults([found('one', { evidence: 0.1 }), found('two', { evidence })], defaultTuning).ranking;
+  expect(ranking(0.3)).toEqual(['one', 'two']);
+  expect(ranking(0.8)).toEqual(['two', 'one']);
+});

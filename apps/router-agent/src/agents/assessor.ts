@@ -103,7 +103,9 @@ export function assessResults<M extends Weighed>(
   const useful = ranked
     .filter((result) => answerable && (result === best || result.passes || partners.includes(result)))
     .map(({ matches }) => worthReading(matches));
-  return { answerable, evidence: best.evidence, ranking: ranked.map(({ collection }) => collection), useful };
+  // Among searches that all failed, the evidence mostly tells how crowded each collection is, so the router's order stands.
+  const ranking = (answerable ? ranked : results).map(({ collection }) => collection);
+  return { answerable, evidence: best.evidence, ranking, useful };
 }
 
 /** Takes from each list in turn, so that every part of a question and every collection gets its best passage in. */
