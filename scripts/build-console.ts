@@ -47,7 +47,7 @@ export async function buildConsole(): Promise<void> {
         treeshake: {
           moduleSideEffects: (id) => !/libs\/contracts\/|node_modules\/zod\//.test(id) && undefined,
         },
-        checks: { moduleLevelDirective: false, pluginTimings: false },
+        checks: { moduleLevelDirective: false, bundlerTimings: false },
       },
     },
   });

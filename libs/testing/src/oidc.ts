@@ -6,7 +6,7 @@ import Provider, { type ClientMetadata, type JWK } from 'oidc-provider';
 
 export const OIDC_AUDIENCE = 'urn:shirabe';
 
-/** A public client that people sign in to, at any port of 127.0.0.1. */
+/** The client that people sign in to, at any port of 127.0.0.1. It is a public one unless given a secret. */
 export const OIDC_BROWSER_CLIENT = 'console';
 
 export interface OidcProvider {
@@ -53,6 +53,7 @@ async function logIn(
 /** The oidc-provider library on loopback. Each account is both a user and a client, whose tokens carry the given claims. */
 export async function startOidcProvider(
   accounts: Record<string, Record<string, unknown>>,
+  browserSecret?: string,
 ): Promise<OidcProvider> {
   const server = createServer((request, response) => {
     if (running.isDown) response.writeHead(503).end();
@@ -79,7 +80,8 @@ export async function startOidcProvider(
           application_type: 'native',
           redirect_uris: ['http://127.0.0.1/'],
           grant_types: ['authorization_code', 'refresh_token'],
-          token_endpoint_auth_method: 'none',
+          client_secret: browserSecret,
+          token_endpoint_auth_method: browserSecret ? 'client_secret_basic' : 'none',
         },
       ],
       findAccount: (_context, accountId) =>

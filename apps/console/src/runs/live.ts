@@ -28,7 +28,7 @@ function runQuery(id: string) {
 
 /** Puts a run in the cache, unless it is there. */
 export function loadRun(id: string): Promise<Run> {
-  return queryClient.fetchQuery({ ...runQuery(id), staleTime: Infinity });
+  return queryClient.query({ ...runQuery(id), staleTime: Infinity });
 }
 
 /** Shows a run as a reply gave it, in every view that has it. */

@@ -40,8 +40,8 @@ function withMarks(
 /** The marks go inside a line's own syntax, or a list's item or a table's row would no longer be one. */
 function marked(text: string, { start, end }: Stretch): string {
   const quote = text.slice(start, end);
-  const from = start + (/^(?:```.*|\d+[.)] |[\s#>*+|-])*/.exec(quote)?.[0].length ?? 0);
-  const to = start + quote.search(/[^\s|`*][\s|`*]*$/) + 1;
+  const from = start + (/^(?:```.*|\d+[.)] |[\s#>*_+|-])*/.exec(quote)?.[0].length ?? 0);
+  const to = start + quote.search(/[^\s|`*_][\s|`*_]*$/) + 1;
   return from < to
     ? text.slice(0, from) + MARK.start + text.slice(from, to) + MARK.end + text.slice(to)
     : text;
@@ -89,7 +89,9 @@ function leaf(token: Token, rendering: Rendering): ReactNode {
       return <hr />;
     case 'image':
       return (
-        <span className="muted">[{[rendering.imageWord, token.content].filter(Boolean).join(': ')}]</span>
+        <span className="muted">
+          {withMarks(`[${[rendering.imageWord, token.content].filter(Boolean).join(': ')}]`, rendering)}
+        </span>
       );
     default:
       return withMarks(token.content, rendering, (plain) => withMarkers(plain, rendering));

@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import serveFiles from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
 
 /** Only the console's own files run, and it talks only to this gateway, whatever text it is made to show. */
@@ -26,7 +25,8 @@ export function serveConsole(fastify: FastifyInstance, folder: string): void {
       .type('text/html; charset=utf-8')
       .send(page);
   });
-  void fastify.register(serveFiles, {
+  // Imported late, as Jest can't load it in one graph with content-disposition, which it requires.
+  void fastify.register(import('@fastify/static'), {
     root: join(folder, 'assets'),
     prefix: '/assets/',
     decorateReply: false,

@@ -17,6 +17,11 @@ const FETCH_SECONDS = 10;
 /** A refusal ends a session, while an outage must not. */
 function explain(error: unknown): never {
   if (error instanceof ShirabeError) throw error;
+  if (error instanceof openid.WWWAuthenticateChallengeError)
+    throw new ShirabeError(
+      'unauthorized',
+      "The OIDC issuer doesn't accept the console as its client. An admin can check oidc.console.client_id and client_secret.",
+    );
   const isRefusal =
     error instanceof openid.AuthorizationResponseError || error instanceof openid.ResponseBodyError;
   if (isRefusal) {
