@@ -11,9 +11,10 @@ const japaneseCharacter = new RegExp(`[${JAPANESE}]`, 'gu');
  */
 export function languageOf(text: string): Language {
   const characters = text.match(japaneseCharacter)?.length ?? 0;
+  if (characters === 0) return 'en';
   const words = text.match(/[a-z]+/gi)?.length ?? 0;
   const grammar = text.match(/\p{sc=Hiragana}/gu)?.length ?? 0;
-  return characters > 0 && characters + 2 * grammar > 2 * words ? 'ja' : 'en';
+  return characters + 2 * grammar > 2 * words ? 'ja' : 'en';
 }
 
 export const languageNames: Record<Language, string> = { en: 'English', ja: 'Japanese' };

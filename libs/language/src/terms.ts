@@ -8,19 +8,22 @@ export const TOKENIZER = 'terms-1';
 
 const LONGEST_TERM = 80;
 const WORD = `[[\\p{L}\\p{N}\\p{M}]--[${JAPANESE}]]+`;
-const token = new RegExp(`([${JAPANESE}]+)|${WORD}(?:(?:[.'\\-]|_+)${WORD}){0,32}`, 'gv');
+const token = new RegExp(`[${JAPANESE}]+|${WORD}(?:(?:[.'\\-]|_+)${WORD}){0,32}`, 'gv');
+const startsInJapanese = new RegExp(`^[${JAPANESE}]`, 'u');
 const contentRun = /[\p{sc=Han}〆]+|[\p{sc=Katakana}ー]{2,}/gu;
 const kanji = /\p{sc=Han}/gu;
 
 /** Folds away what readers don't see as a difference: width, case, accents, curly quotes, thousands separators. */
 export function fold(text: string): string {
-  return text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]/gu, '')
-    .normalize('NFC')
-    .replace(/[‘’]/g, "'")
-    .replace(/[‐‑]/g, '-')
-    .replace(/(?<=\d),(?=\d{3}(?!\d))/g, '');
+  const plain = /\P{ASCII}/u.test(text)
+    ? text
+        .normalize('NFKD')
+        .replace(/[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]/gu, '')
+        .normalize('NFC')
+        .replace(/[‘’]/g, "'")
+        .replace(/[‐‑]/g, '-')
+    : text;
+  return plain.replace(/,(?<=\d,)(?=\d{3}(?!\d))/g, '');
 }
 
 /** A word's term: its stem, if it is an English word. */
@@ -74,12 +77,13 @@ function withoutLengthMarks(run: string): string {
 
 function analyse(text: string, japanese: (run: string) => string[], withParts: boolean): string[] {
   const found: string[] = [];
-  for (const [written, run] of fold(text).matchAll(token)) {
-    if (run) for (const term of japanese(withoutLengthMarks(run))) found.push(term);
+  for (const written of fold(text).match(token) ?? []) {
+    if (written > '~' && startsInJapanese.test(written))
+      for (const term of japanese(withoutLengthMarks(written))) found.push(term);
     else {
       const { whole, parts } = rememberedTerms(written);
-      found.push(...whole);
-      if (withParts) found.push(...parts);
+      for (const term of whole) found.push(term);
+      if (withParts) for (const term of parts) found.push(term);
     }
   }
   return found;

@@ -25,11 +25,11 @@ export function searchHandlers(rag: Rag, searcher: Searcher): SearchApi {
   return {
     async probe({ collections, filter, ...lookup }, { caller }) {
       const rows = await findCollections(db, caller, collections);
-      return Promise.all(
-        rows.map((row) =>
-          searcher.probe(row, { ...lookup, collection: row.name, scope: scopeOf(caller, row, filter) }),
-        ),
-      );
+      return searcher.probe(rows, (row) => ({
+        ...lookup,
+        collection: row.name,
+        scope: scopeOf(caller, row, filter),
+      }));
     },
     async search({ filter, ...request }, { caller, signal }) {
       const row = await findCollection(db, caller, request.collection);
@@ -54,9 +54,7 @@ export function searchHandlers(rag: Rag, searcher: Searcher): SearchApi {
       (await loadPassages(db, { caller, service }, ids)).map(({ passage }) => passage),
     async spell({ collections, words }, { caller }) {
       const rows = await findCollections(db, caller, collections);
-      return (
-        await Promise.all(rows.map((row) => searcher.spell({ scope: scopeOf(caller, row), words })))
-      ).flat();
+      return (await searcher.spell(rows.map((row) => ({ scope: scopeOf(caller, row), words })))).flat();
     },
   };
 }

@@ -1,5 +1,5 @@
 import { ShirabeError, toProblem, type Problem } from '@shirabe/contracts';
-import { inSnapshot, openDatabase, type Database, type DatabaseAddress } from '@shirabe/database';
+import { inSnapshot, openDatabase, type DatabaseAddress } from '@shirabe/database';
 import { Piscina } from 'piscina';
 import { openVectorStores, type VectorSettings } from '../indexes/stores.ts';
 import { searchLearned } from '../learned/promotion.ts';
@@ -17,11 +17,10 @@ const settings = Piscina.workerData as SearchWorkerData;
 const db = openDatabase(settings, { readonly: true });
 const stores = await openVectorStores(settings.vectors);
 
-/** One snapshot for a whole search, so a document that is replaced meanwhile is found in one version or the other. */
-function task<Request, Reply>(read: (snapshot: Database, request: Request) => Promise<Reply>) {
+function task<Request, Reply>(read: (request: Request) => Promise<Reply>) {
   return async (request: Request): Promise<Outcome<Reply>> => {
     try {
-      return { reply: await inSnapshot(db, (snapshot) => read(snapshot, request)) };
+      return { reply: await read(request) };
     } catch (error) {
       if (error instanceof ShirabeError) return { problem: toProblem(error) };
       throw error;
@@ -29,11 +28,21 @@ function task<Request, Reply>(read: (snapshot: Database, request: Request) => Pr
   };
 }
 
-export const search = task((snapshot, request: searches.Search) =>
-  searchLearned(snapshot, request, (wider) => searches.search(snapshot, stores, wider)),
+// One snapshot for each collection, so a document that is replaced meanwhile is found in one version or the other.
+
+export const search = task((request: searches.Search) =>
+  inSnapshot(db, (snapshot) =>
+    searchLearned(snapshot, request, (wider) => searches.search(snapshot, stores, wider)),
+  ),
 );
-export const probe = task((snapshot, request: searches.Lookup) => searches.probe(snapshot, request, stores));
-export const spell = task(spelling.spell);
+export const probe = task((lookups: searches.Lookup[]) =>
+  Promise.all(
+    lookups.map((lookup) => inSnapshot(db, (snapshot) => searches.probe(snapshot, lookup, stores))),
+  ),
+);
+export const spell = task((requests: spelling.Misspelt[]) =>
+  Promise.all(requests.map((request) => inSnapshot(db, (snapshot) => spelling.spell(snapshot, request)))),
+);
 
 export function close(): Promise<void> {
   return db.destroy();

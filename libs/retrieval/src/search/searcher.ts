@@ -5,7 +5,7 @@ import { languageOf, questionKeywords, terms } from '@shirabe/language';
 import { observe, retrievalOperation, retrievalReport } from '@shirabe/telemetry';
 import { Piscina } from 'piscina';
 import type { Rag } from '../rag.ts';
-import { aboutEmbedding, embedQuery } from './query-vector.ts';
+import { aboutEmbedding, embedQuery, type Embedded } from './query-vector.ts';
 import { similarityTo, type Found, type Lookup, type Search } from './search.ts';
 import type * as worker from './search.worker.ts';
 
@@ -15,6 +15,20 @@ type ReplyOf<Name extends Task> = Extract<
   Awaited<ReturnType<(typeof worker)[Name]>>,
   { reply: unknown }
 >['reply'];
+
+/** How near a collection's description is to a query, by its words or by its meaning. */
+async function nearness(
+  description: string,
+  query: string,
+  { embedded, embedder }: Embedded,
+): Promise<number> {
+  const described = new Set(terms(description));
+  const asked = questionKeywords(query);
+  const overlap = asked.filter((keyword) => described.has(keyword)).length / Math.max(1, asked.length);
+  const isReadable = description !== '' && embedded?.languages.includes(languageOf(query));
+  const other = isReadable ? await embedder?.embedQuery(description).catch(() => undefined) : undefined;
+  return Math.max(overlap, embedded && other ? similarityTo(embedded, other) : 0);
+}
 
 /** Embeds queries and runs searches in a worker thread, which takes on more while one waits for a server. */
 export class Searcher {
@@ -51,19 +65,24 @@ export class Searcher {
     return { ...found, ...aboutEmbedding(embedded, request), degraded: [...degraded, ...found.degraded] };
   }
 
-  async probe(collection: CollectionRow, lookup: Omit<Lookup, 'embedded'>): Promise<Probe> {
-    const { description } = collection;
-    const { embedded, embedder } = await embedQuery(this.#rag, collection, lookup.query);
-    const found = await this.#run('probe', { ...lookup, embedded });
-    const described = new Set(terms(description));
-    const asked = questionKeywords(lookup.query);
-    const overlap = asked.filter((keyword) => described.has(keyword)).length / Math.max(1, asked.length);
-    const isReadable = description !== '' && embedded?.languages.includes(languageOf(lookup.query));
-    const other = isReadable ? await embedder?.embedQuery(description).catch(() => undefined) : undefined;
-    return {
-      ...found,
-      description: Math.max(overlap, embedded && other ? similarityTo(embedded, other) : 0),
-    };
+  /** All in one task, as handing one over costs about as much as a probe. */
+  async probe(
+    collections: CollectionRow[],
+    lookupIn: (collection: CollectionRow) => Lookup,
+  ): Promise<Probe[]> {
+    const prepared = await Promise.all(
+      collections.map(async (collection) => {
+        const lookup = lookupIn(collection);
+        const query = await embedQuery(this.#rag, collection, lookup.query);
+        const description = await nearness(collection.description, lookup.query, query);
+        return { lookup: { ...lookup, embedded: query.embedded }, description };
+      }),
+    );
+    const found = await this.#run(
+      'probe',
+      prepared.map(({ lookup }) => lookup),
+    );
+    return found.map((one, at) => ({ ...one, description: prepared[at]?.description ?? 0 }));
   }
 
   spell(request: RequestOf<'spell'>): Promise<ReplyOf<'spell'>> {

@@ -8,6 +8,11 @@ import { openKeywordIndex } from '../indexes/stores.ts';
 
 export type Spelling = z.infer<typeof ragMessages.spell.reply>[number];
 
+export interface Misspelt {
+  scope: Lookup['scope'];
+  words: string[];
+}
+
 const COUNT_UP_TO = 50;
 
 /** Two slips in a short word leave too little of it to go by. */
@@ -21,11 +26,16 @@ function slips(word: string, spelling: string): number {
   return steps > 0 && [...word].sort().join() === [...spelling].sort().join() ? steps - 0.5 : steps;
 }
 
+/** Whether a spelling can be near enough, at a small part of the cost of measuring: each letter that the word lacks is a slip. */
+function mayBeNear(word: string, spelling: string): boolean {
+  let spare = slipsAllowed(word);
+  if (Math.abs(spelling.length - word.length) > spare) return false;
+  for (const letter of spelling) if (!word.includes(letter) && --spare < 0) return false;
+  return true;
+}
+
 /** For each word, the nearest spellings in the passages in scope. */
-export async function spell(
-  db: Database,
-  { scope, words }: { scope: Lookup['scope']; words: string[] },
-): Promise<Spelling[]> {
+export async function spell(db: Database, { scope, words }: Misspelt): Promise<Spelling[]> {
   const { wanted, whole: record = wanted } = await chooseKeywords(db, scope.collectionId);
   if (!record) return [];
   const index = openKeywordIndex(db, record.id);
@@ -39,7 +49,7 @@ export async function spell(
       if (!byInitial.has(letter)) byInitial.set(letter, await index.wordsStartingWith(letter));
     const near = initials
       .flatMap((letter) => byInitial.get(letter) ?? [])
-      .filter((spelling) => Math.abs(spelling.length - word.length) <= slipsAllowed(word))
+      .filter((spelling) => mayBeNear(word, spelling))
       .map((spelling) => ({ word, spelling, distance: slips(word, spelling) }))
       .filter(({ distance }) => distance <= slipsAllowed(word));
     const counted: Spelling[] = [];
