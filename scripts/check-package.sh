@@ -6,7 +6,7 @@ set -eu
 root=$(CDPATH='' cd -P -- "$(dirname -- "$0")/.." && pwd)
 scratch=$(mktemp -d)
 server=
-trap '[ -z "$server" ] || kill "$server"; wait; rm -rf "$scratch"' EXIT
+trap '[ -z "$server" ] || kill "$server" || :; wait; rm -rf "$scratch"' EXIT
 trap 'exit 1' INT TERM
 
 fail() {

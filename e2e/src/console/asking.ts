@@ -3,7 +3,7 @@ import { expect, test } from '@jest/globals';
 import { eventually } from '@shirabe/testing';
 import { listen } from '@shirabe/testing/web-services';
 import { withKey } from '../access/callers.ts';
-import { documentPath } from '../harness/api.ts';
+import { documentPath, form } from '../harness/api.ts';
 import { paused } from '../harness/scripted-model.ts';
 import { QUESTION, RETRIES, WAIT } from '../suite/corpus.ts';
 import { expectAccessible, PHONE } from './browser.ts';
@@ -148,6 +148,21 @@ export function asking(scene: Scene) {
     await page.getByText('answered 401').waitFor();
     await page.getByText('A failed charge is retried 5 times').first().waitFor();
     await expectAccessible(page, 'abstention');
+  });
+
+  test("a nearest passage from far down a table opens at its rows, and isn't called changed", async () => {
+    const rows = Array.from(
+      { length: 120 },
+      (_, at) => `B-${at},${at === 119 ? 'gudgeon pin' : 'hex bolt'},4`,
+    );
+    await api.add('research', form({ 'parts.csv': ['Part,Name,Price', ...rows].join('\n') }));
+    scene.model = writing('NO_ANSWER');
+    const page = await open('/');
+    await ask(page, 'Who supplies the gudgeon pin?');
+    await page.getByRole('list', { name: 'Nearest passages' }).getByText('gudgeon pin').click();
+    await page.locator('dialog mark', { hasText: 'gudgeon pin' }).waitFor();
+    expect(await page.getByRole('dialog').getByText('has changed').count()).toBe(0);
+    await api.expect(204, 'DELETE', '/v1/collections/research/documents/parts.csv');
   });
 
   test('in Japanese on a phone, Enter sends only once composition is over', async () => {

@@ -23,6 +23,12 @@ const FILES = {
   'venv/readme.md': 'A dependency.',
 };
 
+const textFile = (name: string, text: string) => ({
+  name,
+  mimeType: 'text/plain',
+  buffer: Buffer.from(text),
+});
+
 /** As a file manager does it, through the browser's own drag and drop. */
 async function drop(page: Page, ...files: string[]) {
   const browser = await page.context().newCDPSession(page);
@@ -128,6 +134,41 @@ export function collections({ api }: Deployment, open: Open) {
     await choose();
     await page.getByText('1 document added').waitFor();
     expect((await api.get('/v1/collections/pottery/documents/kama.txt')).text).toBe('窯を閉じる');
+  });
+
+  test('a file whose name can be no id fails alone', async () => {
+    const page = await open('/collections/pottery');
+    const files = ['tab\there.txt', 'slip.txt'].map((name) => textFile(name, 'Slip is clay and water.'));
+    await page.locator('input[multiple]').setInputFiles(files);
+    await page.getByText('1 document added · 1 failed').waitFor();
+    await page.getByText('Needs another name').waitFor();
+    expect(await ids()).toContain('slip.txt');
+  });
+
+  test('files that an ended session left unsent are reported to their sender, and to no one else', async () => {
+    const [first, second] = await Promise.all(
+      [1, 2].map(() => withKey(api, 'writer', { subject: 'potter' })),
+    );
+    const other = await withKey(api, 'writer');
+    const page = await open('/collections/pottery', { key: first.bearer });
+    const signIn = async ({ bearer }) => {
+      await page.getByLabel('Key').fill(bearer);
+      await page.keyboard.press('Enter');
+      await page.getByRole('button', { name: 'Kiln', exact: true }).waitFor();
+    };
+    const revoke = ({ id }) => api.expect(204, 'DELETE', `/v1/keys/${id}`);
+    await page.route('**/pottery/documents', async (route) => {
+      if (route.request().method() === 'POST') await revoke(first);
+      await route.continue();
+    });
+    await page.locator('input[multiple]').setInputFiles(textFile('late.txt', 'It comes too late.'));
+    await signIn(other);
+    expect(await page.getByRole('region', { name: 'Upload' }).count()).toBe(0);
+    await revoke(other);
+    await page.evaluate(() => dispatchEvent(new Event('visibilitychange')));
+    await signIn(second);
+    await page.getByText('1 left undone').waitFor();
+    await page.getByText('Add the same files again').waitFor();
   });
 
   test('a collection with documents is deleted only once its name is typed', async () => {

@@ -98,5 +98,4 @@ export function langSmithCollector() {
   };
 }
 
-export type Otlp = ReturnType<typeof otlpCollector>;
 export type LangSmith = ReturnType<typeof langSmithCollector>;

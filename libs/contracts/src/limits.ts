@@ -23,6 +23,7 @@ export const limits = {
   /** The resident memory of a process that reads documents. */
   parserMemoryBytes: 2048 * MEBIBYTE,
   documentsPerUpload: 10_000,
+  documentIdCharacters: 1_000,
   questionCharacters: 8_000,
   historyTurns: 200,
   hits: 100,

@@ -8,6 +8,7 @@ import { useRun } from '../runs/live.ts';
 import { RunView } from '../runs/RunView.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Page } from '../ui/Page.tsx';
+import { saveFile } from '../ui/save.ts';
 import { useAgentWords, useTask } from './names.ts';
 import { quizIn } from './quiz/TakeQuiz.tsx';
 import { strings } from './strings.ts';
@@ -15,12 +16,7 @@ import { strings } from './strings.ts';
 /** A report comes with its list of sources. */
 function save({ agent, answer, output, created_at }: Run): void {
   const text = agent === 'report' ? (output as { markdown: string }).markdown : answer;
-  const href = URL.createObjectURL(new Blob([text], { type: 'text/markdown' }));
-  Object.assign(document.createElement('a'), {
-    href,
-    download: `${agent}-${created_at.slice(0, 10)}.md`,
-  }).click();
-  URL.revokeObjectURL(href);
+  saveFile(`${agent}-${created_at.slice(0, 10)}.md`, text);
 }
 
 export function AgentRunView(): ReactNode {

@@ -26,7 +26,7 @@ export const strings = defineStrings(
       'このエージェントは文章を書くため、チャットモデルが必要です。SHIRABE_MODEL と OPENAI_BASE_URL を設定して再起動してください。質問とクイズはそのまま使えます。',
     needsModelHint:
       'このエージェントは文章を書くため、チャットモデルが必要です。管理者に設定を依頼してください。質問とクイズはそのまま使えます。',
-    fields: { topic: '話題', title: 'タイトル', description: '説明', task: 'タスク' },
+    fields: { topic: 'トピック', title: 'タイトル', description: '説明', task: 'タスク' },
     optional: (label) => `${label}（任意）`,
     oneALine: '1行にひとつずつ入力します。',
     booleans: { true: 'はい', false: 'いいえ' },

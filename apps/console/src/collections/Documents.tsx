@@ -7,6 +7,7 @@ import { api, path } from '../api/client.ts';
 import { refresh, useList } from '../api/queries.ts';
 import { DocumentDialog } from '../documents/DocumentDialog.tsx';
 import { usePlaceName } from '../documents/places.ts';
+import { quotedBy, type Quoted } from '../documents/quoted.ts';
 import { snippetOf } from '../documents/snippet.ts';
 import { useFormat } from '../i18n/format.ts';
 import { useStrings } from '../i18n/strings.ts';
@@ -22,12 +23,7 @@ import { strings } from './strings.ts';
 const HITS = 20;
 
 /** A document, or a passage of one. */
-type Target = Pick<Hit, 'collection' | 'document_id' | 'title'> & { passage?: Hit & { quote: string } };
-
-/** A table's passage starts with a copy of its header, which stands elsewhere in the document. */
-function ownText({ text, location }: Hit): string {
-  return text.slice(location.start - location.end);
-}
+type Target = Pick<Hit, 'collection' | 'document_id' | 'title'> & { passage?: Quoted };
 
 interface Actions {
   onOpen: (target: Target) => void;
@@ -121,7 +117,7 @@ function Hits({ collection, query, ...actions }: Actions & { collection: string;
               {hits.map((hit) => (
                 <Row
                   key={`${hit.document_id} ${hit.location.start}`}
-                  target={{ ...hit, passage: { ...hit, quote: ownText(hit) } }}
+                  target={{ ...hit, passage: quotedBy(hit) }}
                   {...actions}
                 >
                   <small>

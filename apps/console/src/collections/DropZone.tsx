@@ -1,13 +1,14 @@
 import { FilePlus, FolderPlus, Upload } from 'lucide-react';
 import { useEffect, useRef, useState, type ChangeEvent, type ReactNode } from 'react';
 import { useStrings } from '../i18n/strings.ts';
+import { useMe } from '../session/me.ts';
 import { Button } from '../ui/Button.tsx';
 import { fromDrop, fromPicker } from './picked.ts';
 import { strings } from './strings.ts';
 import { addFiles } from './upload.ts';
 
 /** The whole window takes a drop, as a browser would leave the page to open a file that missed the zone. */
-function useDrops(collection: string): boolean {
+function useDrops(subject: string, collection: string): boolean {
   // Entering a child comes before leaving its parent.
   const [depth, setDepth] = useState(0);
   useEffect(() => {
@@ -28,20 +29,21 @@ function useDrops(collection: string): boolean {
     on('dragover');
     on('drop', (data) => {
       setDepth(0);
-      void addFiles(collection, fromDrop(data));
+      void addFiles(subject, collection, fromDrop(data));
     });
     return () => listening.abort();
-  }, [collection]);
+  }, [subject, collection]);
   return depth > 0;
 }
 
 export function DropZone({ collection }: { collection: string }): ReactNode {
   const t = useStrings(strings);
-  const isOver = useDrops(collection);
+  const { subject } = useMe();
+  const isOver = useDrops(subject, collection);
   const files = useRef<HTMLInputElement>(null);
   const folder = useRef<HTMLInputElement>(null);
   const onChange = ({ target }: ChangeEvent<HTMLInputElement>): void => {
-    if (target.files?.length) void addFiles(collection, fromPicker(target.files));
+    if (target.files?.length) void addFiles(subject, collection, fromPicker(target.files));
     // So that the same file can be chosen again once it is mended.
     target.value = '';
   };

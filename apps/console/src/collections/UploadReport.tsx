@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { api, path } from '../api/client.ts';
 import { refresh } from '../api/queries.ts';
 import { useStrings } from '../i18n/strings.ts';
+import { useMe } from '../session/me.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { ErrorNotice } from '../ui/states.tsx';
@@ -17,7 +18,8 @@ import { dismissUpload, useUpload } from './upload.ts';
 /** This tab's upload together with any other that is still going, such as one from before a reload. */
 export function UploadReport({ collection, jobs: all }: { collection: string; jobs: Job[] }): ReactNode {
   const t = useStrings(strings);
-  const upload = useUpload(collection);
+  const { subject } = useMe();
+  const upload = useUpload(subject, collection);
   const jobs = all.filter((job) => isActive(job) || upload?.jobIds.includes(job.id));
   const stop = useMutation({
     mutationFn: () =>
@@ -54,7 +56,9 @@ export function UploadReport({ collection, jobs: all }: { collection: string; jo
             {t.stop}
           </Button>
         )}
-        {!isGoing && <IconButton icon={X} label={t.dismiss} onClick={() => dismissUpload(collection)} />}
+        {!isGoing && (
+          <IconButton icon={X} label={t.dismiss} onClick={() => dismissUpload(subject, collection)} />
+        )}
       </div>
       {isGoing && <progress aria-label={t.upload} value={handled} max={total || 1} />}
       <ErrorNotice error={error ?? stop.error} />

@@ -4,8 +4,8 @@ import { sumBy } from 'es-toolkit';
 import { useEffect } from 'react';
 import { refresh, useGet } from '../api/queries.ts';
 
-export function isActive({ status }: Job): boolean {
-  return status === 'queued' || status === 'running';
+export function isActive(job?: Job): boolean {
+  return job?.status === 'queued' || job?.status === 'running';
 }
 
 /** A collection's latest jobs, followed while any is going. Its documents are read again as they get on. */

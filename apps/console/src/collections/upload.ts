@@ -1,8 +1,9 @@
 import { formatBytes, limits, type JobAccepted, type JobFailure } from '@shirabe/contracts';
 import { reasonIn } from '@shirabe/documents/screening';
-import { skipToken, useQuery } from '@tanstack/react-query';
-import { api, path } from '../api/client.ts';
-import { queryClient, refresh } from '../api/queries.ts';
+import { QueryClient, skipToken, useQuery } from '@tanstack/react-query';
+import { api, hasCode, path } from '../api/client.ts';
+import { refresh } from '../api/queries.ts';
+import { session } from '../session/session.ts';
 import type { Picked } from './picked.ts';
 import { screen, type LeftOut } from './screen.ts';
 
@@ -33,23 +34,31 @@ const NOTHING: Upload = {
 const BATCH_BYTES = 16 * 2 ** 20;
 const BATCH_FILES = 500;
 
-// In the cache, an upload goes on while the user looks at other views, and is forgotten when they sign out.
-const keyOf = (collection: string): string[] => ['upload', collection];
+// An upload goes on while the user looks at other views. Its report is kept apart from what was read, which goes when
+// a session ends, so that a sender who signs in again learns what was left unsent.
+const uploads = new QueryClient({ defaultOptions: { queries: { gcTime: Infinity } } });
+session.subscribe(() => {
+  if (session.get() === null) uploads.clear();
+});
 
-export function useUpload(collection: string): Upload | null {
+export function useUpload(subject: string, collection: string): Upload | null {
   return (
-    useQuery<Upload | null>({ queryKey: keyOf(collection), queryFn: skipToken, gcTime: Infinity }).data ??
-    null
+    useQuery<Upload | null>({ queryKey: [subject, collection], queryFn: skipToken }, uploads).data ?? null
   );
 }
 
-export function dismissUpload(collection: string): void {
-  queryClient.setQueryData(keyOf(collection), null);
+export function dismissUpload(subject: string, collection: string): void {
+  uploads.setQueryData([subject, collection], null);
 }
 
 type Read = { file: File } | { failure: JobFailure } | { leftOut: LeftOut };
 
 async function read({ path: id, open }: Picked): Promise<Read> {
+  // The gateway would refuse its whole batch.
+  if (/\p{Cc}/u.test(id) || id.length > limits.documentIdCharacters) {
+    const detail = `Its path holds a control character, or is over ${limits.documentIdCharacters} characters. Rename it.`;
+    return { failure: { id, code: 'name', detail } };
+  }
   try {
     const file = await open();
     if (file.size > limits.documentBytes) {
@@ -74,11 +83,15 @@ function formOf(batch: [string, File][]): FormData {
 }
 
 /** Sends files a batch at a time. It never rejects: what goes wrong is in the collection's `Upload`. */
-export async function addFiles(collection: string, picked: Promise<Picked[]> | Picked[]): Promise<void> {
-  const key = keyOf(collection);
-  const current = (): Upload | null | undefined => queryClient.getQueryData(key);
+export async function addFiles(
+  subject: string,
+  collection: string,
+  picked: Promise<Picked[]> | Picked[],
+): Promise<void> {
+  const key = [subject, collection];
+  const began = session.get()?.began;
   const update = (change: (upload: Upload) => Partial<Upload>): void => {
-    queryClient.setQueryData<Upload | null>(key, (upload) => upload && { ...upload, ...change(upload) });
+    uploads.setQueryData<Upload | null>(key, (upload) => upload && { ...upload, ...change(upload) });
   };
   const warn = (event: Event): void => event.preventDefault();
   let waiting = 0;
@@ -87,8 +100,8 @@ export async function addFiles(collection: string, picked: Promise<Picked[]> | P
     update((upload) => ({ waiting: upload.waiting + more }));
   };
   async function send(batch: [string, File][]): Promise<void> {
-    // Someone else may have signed in by now.
-    if (batch.length === 0 || !current()) return;
+    // Someone else may have signed in by now, and then these stay unsent.
+    if (batch.length === 0 || session.get()?.began !== began) return;
     const { job_id } = await api.post<JobAccepted>(
       path`/v1/collections/${collection}/documents`,
       formOf(batch),
@@ -98,7 +111,7 @@ export async function addFiles(collection: string, picked: Promise<Picked[]> | P
     count(-batch.length);
   }
 
-  if (!current()?.sending) queryClient.setQueryData(key, NOTHING);
+  if (!uploads.getQueryData<Upload | null>(key)?.sending) uploads.setQueryData(key, NOTHING);
   update(({ sending }) => ({ sending: sending + 1 }));
   addEventListener('beforeunload', warn);
   try {
@@ -123,10 +136,11 @@ export async function addFiles(collection: string, picked: Promise<Picked[]> | P
     }
     await send(batch);
   } catch (error) {
-    update(({ unsent }) => ({ error: error as Error, unsent: unsent + waiting }));
+    // The sign-in page has told of an ended session.
+    if (!hasCode(error, 'unauthorized')) update(() => ({ error: error as Error }));
   } finally {
     removeEventListener('beforeunload', warn);
+    update(({ sending, unsent }) => ({ sending: sending - 1, unsent: unsent + waiting }));
     count(-waiting);
-    update(({ sending }) => ({ sending: sending - 1 }));
   }
 }

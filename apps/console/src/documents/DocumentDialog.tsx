@@ -1,5 +1,5 @@
 import './documents.css';
-import type { Document, Location } from '@shirabe/contracts';
+import type { Document } from '@shirabe/contracts';
 import { useMutation } from '@tanstack/react-query';
 import { Code, Download, ExternalLink as ExternalIcon } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -10,34 +10,18 @@ import { useStrings } from '../i18n/strings.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { ExternalLink } from '../ui/ExternalLink.tsx';
-import type { Stretch } from '../ui/Markdown.tsx';
 import { Notice } from '../ui/Notice.tsx';
+import { saveFile } from '../ui/save.ts';
 import { ErrorNotice, Loaded } from '../ui/states.tsx';
 import { DocumentText, WINDOW } from './DocumentText.tsx';
+import { findQuote, type Quoted } from './quoted.ts';
 import { strings } from './strings.ts';
 
-interface Quoted {
-  quote: string;
-  location: Location;
-  version?: number;
-  url?: string | null;
-}
-
 /** The formats whose extracted text is Markdown. */
-const FORMATTED = /\.(md|mdx|markdown|docx|pptx|xlsx|csv|tsv|html?)$/i;
-
-/** A newer version may have moved the quote, or dropped it. */
-function find(text: string, { quote, location }: Quoted): Stretch | undefined {
-  const start = text.startsWith(quote, location.start) ? location.start : text.indexOf(quote);
-  return start < 0 ? undefined : { start, end: start + quote.length };
-}
+const FORMATTED = /\.(md|mdx|markdown|doc[xm]?|ppt[xm]|xls[xm]|csv|tsv|x?html?|ipynb)$/i;
 
 async function download(route: string, id: string): Promise<void> {
-  const bytes = await (await request('GET', `${route}/file`)).blob();
-  // Under its own type, an HTML file could be opened as a page of this origin.
-  const href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
-  Object.assign(document.createElement('a'), { href, download: id.split('/').at(-1) }).click();
-  URL.revokeObjectURL(href);
+  saveFile(id.slice(id.lastIndexOf('/') + 1), await (await request('GET', `${route}/file`)).blob());
 }
 
 function Reader({
@@ -56,7 +40,7 @@ function Reader({
   const canFormat = FORMATTED.test(id) && text.length < 4 * WINDOW;
   const [isPlain, setPlain] = useState(!canFormat);
   const save = useMutation({ mutationFn: () => download(route, id) });
-  const highlight = passage && find(text, passage);
+  const highlight = passage && findQuote(text, passage);
   return (
     <div className="document">
       <div className="document-facts">

@@ -19,7 +19,7 @@ export const strings = defineStrings(
   {
     page: (n) => `${n} ページ`,
     slide: (n) => `スライド ${n}`,
-    rows: (range) => `${range} 行`,
+    rows: (range) => `${range} 行目`,
     lines: (range) => `${range} 行目`,
     version: (n) => `バージョン ${n}`,
     original: '原本を開く',

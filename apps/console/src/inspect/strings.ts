@@ -43,7 +43,7 @@ export const strings = defineStrings(
     openTrace: 'トレースを開く',
     copyTrace: 'トレース ID をコピー',
     graph: 'たどった経路',
-    path: (nodes) => `たどった経路: ${nodes.join('、')}`,
+    path: (nodes) => `たどった経路：${nodes.join('、')}`,
     steps: 'ステップ',
     pruned: 'この実行のステップは保存期間を過ぎています。',
     result: '結果',

@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { api } from '../api/client.ts';
 import { DocumentDialog } from '../documents/DocumentDialog.tsx';
 import { usePlaceName } from '../documents/places.ts';
+import { quotedBy } from '../documents/quoted.ts';
 import { snippetOf } from '../documents/snippet.ts';
 import { useStrings } from '../i18n/strings.ts';
 import { ErrorNotice } from '../ui/states.tsx';
@@ -51,7 +52,7 @@ export function Nearest({ run }: { run: Run }): ReactNode {
         <DocumentDialog
           collection={opened.collection}
           id={opened.document_id}
-          passage={{ ...opened, quote: opened.text }}
+          passage={quotedBy(opened)}
           onClose={() => setOpened(undefined)}
         />
       )}

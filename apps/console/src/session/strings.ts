@@ -15,7 +15,7 @@ export const strings = defineStrings(
   },
   {
     signIn: 'サインイン',
-    tagline: 'チームの文書から、出典つきの検証済みの回答を。',
+    tagline: 'チームの文書から、出典を確かめた回答を。',
     sso: 'シングルサインオンでサインイン',
     or: 'または',
     key: 'キー',

@@ -60,7 +60,7 @@ export function ErrorNotice({ error }: { error: Error | null }): ReactNode {
 }
 
 /** In place of a view that could not load. */
-export function ErrorState({ error, retry }: { error: Error; retry?: () => unknown }): ReactNode {
+function ErrorState({ error, retry }: { error: Error; retry?: () => unknown }): ReactNode {
   const t = useStrings(strings);
   const { title, detail } = useWording(error);
   const lasting = hasCode(error, 'not_found') ? SearchX : hasCode(error, 'forbidden') ? Lock : undefined;

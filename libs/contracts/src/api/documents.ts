@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { limits } from '../limits.ts';
 import { Groups, label, Metadata, Time } from './fields.ts';
 
-export const DocumentId = label(1000).refine(
+export const DocumentId = label(limits.documentIdCharacters).refine(
   (id) => id !== '.' && id !== '..',
   'must not be "." or "..", which no URL can name',
 );

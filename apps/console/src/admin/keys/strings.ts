@@ -68,7 +68,7 @@ export const strings = defineStrings(
     made: (date) => `${date} 作成`,
     expires: (date) => `${date} まで有効`,
     expired: '期限切れ',
-    forwards: '利用者を転送',
+    forwards: '利用者の代理が可能',
     revoke: '無効にする',
     revokeNamed: (name) => `「${name}」を無効にする`,
     revokeTitle: (name) => `「${name}」を無効にしますか？`,

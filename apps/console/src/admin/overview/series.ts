@@ -3,7 +3,7 @@ import type { RunStatus, Statistics } from '@shirabe/contracts';
 export type Figures = Statistics['total'];
 
 /** The statuses behind each colour of the outcomes' plot, from the bottom up. */
-export const OUTCOMES = {
+const OUTCOMES = {
   answered: ['answered', 'completed'],
   abstained: ['abstained'],
   failed: ['failed'],

@@ -53,7 +53,7 @@ export const strings = defineStrings(
 
     services: 'サービス',
     trouble: '確認が必要なサービスがあります',
-    serviceNames: { gateway: 'ゲートウェイ', router: 'ルーター', evaluator: '評価' },
+    serviceNames: { gateway: 'ゲートウェイ', router: 'ルーター', evaluator: '検証・学習' },
     rag: (name) => `検索：${name}`,
     serviceStatuses: { ok: '正常', degraded: '一部停止', down: '停止' },
     parts: {

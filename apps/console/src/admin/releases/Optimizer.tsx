@@ -3,6 +3,7 @@ import { useEffect, type ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
 import { api, path } from '../../api/client.ts';
 import { refresh, useGet } from '../../api/queries.ts';
+import { isActive } from '../../collections/jobs.ts';
 import { useStrings, wordsFor } from '../../i18n/strings.ts';
 import { FormDialog } from '../../ui/Dialog.tsx';
 import { Field, textIn } from '../../ui/Field.tsx';
@@ -17,8 +18,6 @@ interface Optimizer {
   isGoing: boolean;
   follow: (jobId: string) => void;
 }
-
-const isActive = (job?: Job): boolean => job?.status === 'queued' || job?.status === 'running';
 
 /** The job is named in the address, so a reload goes on following it. */
 export function useOptimizer(): Optimizer {

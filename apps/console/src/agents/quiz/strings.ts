@@ -49,7 +49,7 @@ export const strings = defineStrings(
   },
   {
     source: '出題範囲',
-    sources: { topic: '話題', document: '文書', notes: 'メモ' },
+    sources: { topic: 'トピック', document: '文書', notes: 'メモ' },
     topicHint: 'コレクションから検索して出題します。',
     collection: 'コレクション',
     documentHint: 'ID を選ぶか入力してください。コレクションの文書一覧からも始められます。',
