@@ -91,7 +91,8 @@ test("a declared agent learns examples and instructions from a caller's correcti
   const [owner, other] = [await withKey(admin, 'admin'), await withKey(admin, 'reader')];
   const threads = await correctTickets(owner, PRIVATE, 0, false);
   const { id, changes } = await optimize();
-  expect(changes).toMatchObject({ instructions: 1, example: 9 });
+  // The other eight of the fifteen were held out.
+  expect(changes).toMatchObject({ instructions: 1, example: 7 });
   expect((await probe(owner)).run).toMatchObject({ output: { team: 'lab', urgent: true, note: PRIVATE } });
   for (const stranger of [other, admin]) {
     const { run, shown } = await probe(stranger);
