@@ -1,3 +1,4 @@
+import { statSync, writeFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { openDatabase } from '@shirabe/database';
 import { eventually } from '@shirabe/testing';
@@ -92,7 +93,9 @@ export function feedback({ api, deployment, model }: Scene) {
     const file = `${deployment.home}/rated.jsonl`;
     const command = (...args) =>
       shirabe(args, { ...deployment.env, SHIRABE_URL: api.url(), SHIRABE_KEY: reader.bearer });
+    writeFileSync(file, 'An earlier file that anyone may read. '.repeat(100), { mode: 0o644 });
     expect((await command('feedback', '--export', file)).stdout).toContain('3 questions from 4 ratings');
+    expect(statSync(file).mode & 0o777).toBe(0o600);
     const { rows } = JSON.parse((await command('eval', file, '--json')).stdout);
     expect(rows).toMatchObject([
       { id: unanswerable.run_id, expected: { documents: [], answerable: false } },

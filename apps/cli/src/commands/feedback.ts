@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { Feedback, Rating, ShirabeError, type NewFeedback } from '@shirabe/contracts';
 import { Argument, InvalidArgumentError } from 'commander';
 import { uniqBy } from 'es-toolkit';
@@ -40,7 +40,14 @@ async function exportSet(items: Feedback[], file: string, json?: boolean): Promi
       'not_found',
       'No feedback says what was right, so nothing was written. Rate an answer up, or give a correction or a document.',
     );
-  await writeFile(file, lines.map((line) => `${JSON.stringify(line)}\n`).join(''), { mode: 0o600 });
+  const handle = await open(file, 'w', 0o600);
+  try {
+    // A file that was there already would keep its mode.
+    await handle.chmod(0o600);
+    await handle.writeFile(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  } finally {
+    await handle.close();
+  }
   if (json) printJson({ file, questions: lines.length, ratings: items.length });
   else print(`Wrote ${count(lines.length, 'question')} from ${count(items.length, 'rating')} to ${file}.`);
 }
