@@ -31,7 +31,10 @@ function reply({ schemaName, prompt, body: { messages } }: ChatRequest) {
 }
 
 let model;
-beforeAll(async () => (model = await startChatServer(reply)));
+let isRefusing = false;
+beforeAll(
+  async () => (model = await startChatServer((call) => (isRefusing ? { status: 401 } : reply(call)))),
+);
 afterAll(() => model.close());
 const triage = {
   description: 'Sorts tickets.',
@@ -107,6 +110,29 @@ test("a declared agent learns examples and instructions from a caller's correcti
   for (const { thread_id, answer } of (await owner.get('/v1/runs')).items)
     if (answer.includes(PRIVATE)) await owner.expect(204, 'DELETE', `/v1/threads/${thread_id}`);
   await eventually(() => expect(tablesHolding(home, PRIVATE)).toEqual([]));
+});
+
+test('an outage of the chat model is named, and uses up neither the budget nor the ratings', async () => {
+  const owner = await withKey(admin, 'admin');
+  const threads = await correctTickets(owner, 'numbat', 4, false);
+  isRefusing = true;
+  // It is just enough for one attempt.
+  const { job_id } = await admin.expect(202, 'POST', '/v1/optimizations', { model_calls: 27 });
+  const job = await eventually(async () => {
+    const now = await admin.get(`/v1/jobs/${job_id}`);
+    expect(now.status === 'done' || now.error !== null).toBe(true);
+    return now;
+  });
+  isRefusing = false;
+  expect(job.error).toMatchObject({ code: 'unavailable', detail: expect.stringContaining('answered 401') });
+
+  await admin.finished(job_id);
+  expect(await admin.get(`/v1/optimizations/${job_id}`)).toMatchObject({
+    model_calls: 3,
+    detail: expect.stringContaining('Optimise again'),
+  });
+  await optimize();
+  for (const thread of threads) await owner.expect(204, 'DELETE', `/v1/threads/${thread}`);
 });
 
 test('what is shared teaches everyone, and takes along nothing that was not', async () => {

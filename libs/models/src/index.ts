@@ -1,4 +1,5 @@
 export type { ChatCall, ChatMessage, ChatModel, JsonFormat, StreamOptions } from './chat/chat-model.ts';
+export { ChatOutage } from './chat/failure.ts';
 export { createChatModel } from './chat/openai.ts';
 export { estimateChatTokens } from './chat/tokens.ts';
 export type {

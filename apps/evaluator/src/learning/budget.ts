@@ -1,9 +1,11 @@
-import { ShirabeError } from '@shirabe/contracts';
-import type { ChatModel } from '@shirabe/models';
+import { messageOf, ShirabeError } from '@shirabe/contracts';
+import { ChatOutage, type ChatModel } from '@shirabe/models';
 import type { Budget } from './learner.ts';
 
 /** Kept back from the learners, to check a new prompt's answers with. */
 const GUARDS_SHARE = 1 / 3;
+/** So many in a row end the attempt, as an outage would otherwise be scored as the prompts' mistakes. */
+const MOST_OUTAGES = 3;
 
 export interface Allowance {
   forLearners: Budget;
@@ -25,6 +27,7 @@ export interface AllowanceOptions {
 
 export function openAllowance({ chat, budget, spent: before, save, giveWay }: AllowanceOptions): Allowance {
   let spent = before;
+  let outages = 0;
   const spend = (calls: number) => (calls === 0 ? Promise.resolve() : save((spent += calls)));
   const left = () => Math.max(0, Math.floor(budget * (1 - GUARDS_SHARE)) - spent);
   const metered = (model: ChatModel): ChatModel => ({
@@ -35,7 +38,17 @@ export function openAllowance({ chat, budget, spent: before, save, giveWay }: Al
         throw new ShirabeError('budget_exceeded', `The optimisation has used its ${budget} chat calls.`);
       await spend(1);
       await giveWay();
-      yield* model.stream(...request);
+      try {
+        yield* model.stream(...request);
+        outages = 0;
+      } catch (error) {
+        outages = error instanceof ChatOutage ? outages + 1 : 0;
+        if (outages < MOST_OUTAGES) throw error;
+        throw new ShirabeError(
+          'unavailable',
+          `${messageOf(error)} With model_calls at 0, the optimiser does without it.`,
+        );
+      }
     },
   });
   return {

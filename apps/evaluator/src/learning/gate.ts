@@ -74,6 +74,11 @@ export function verdictOn(gains: Comparison[], guards: Comparison[]): { passed: 
   if (won.length === 0)
     return { passed: false, verdict: `No gain is clear of chance: ${gains.map(inWords).join('; ')}.` };
   const gained = won.map(inWords).join('; ');
+  if (lost.some(({ questions }) => questions === 0))
+    return {
+      passed: false,
+      verdict: `Although ${gained}, no chat calls were left to check its answers. Raise model_calls.`,
+    };
   const fell = lost.map(
     ({ name, live, candidate }) => `${name} fell from ${live.toFixed(3)} to ${candidate.toFixed(3)}`,
   );

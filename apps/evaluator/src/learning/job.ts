@@ -30,6 +30,8 @@ export const STEPS = 4;
 
 const NOTHING_LEARNED =
   'The feedback suggests no change. Ratings teach most when they name the documents that do answer.';
+const CUT_SHORT =
+  'Nothing was learned, but an interrupted attempt had used some of the chat calls. Optimise again: the ratings still count as new.';
 
 async function conclude(
   trx: Database,
@@ -88,9 +90,13 @@ export async function optimize(optimiser: Optimiser, job: LeasedJob): Promise<vo
   const learners = [...retrievalLearners(openSearches(trials, tuning)), promptLearner(optimiser)];
   const entries = await gatherProposals(learners, split, { live, budget: allowance.forLearners, signal });
   if (entries.length === 0) {
+    const isCutShort = asked.model_calls > 0;
     return job.commit(async (trx) => {
-      await markUsed(trx, feedback, 'seen');
-      await conclude(trx, id, { outcome: 'nothing_learned', detail: NOTHING_LEARNED });
+      if (!isCutShort) await markUsed(trx, feedback, 'seen');
+      await conclude(trx, id, {
+        outcome: 'nothing_learned',
+        detail: isCutShort ? CUT_SHORT : NOTHING_LEARNED,
+      });
     });
   }
   await reached(2);

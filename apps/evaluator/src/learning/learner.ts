@@ -71,7 +71,7 @@ export interface Proposal {
   changes: Learned[];
   /** Called once. It leaves out the ratings that its measure can't judge, or that the budget doesn't reach. */
   score(heldOut: Rated[]): Promise<Paired[]>;
-  /** Once the gate is passed: the same changes, and those that the same method draws from the held-out part. */
+  /** Once the gate is passed: the changes to publish, such as with those that the held-out part teaches too. */
   complete?(heldOut: Rated[]): Promise<Learned[]>;
 }
 

@@ -9,6 +9,7 @@ import { checkGuards } from './guards.ts';
 import { capInfluence } from './influence.ts';
 import { splitFeedback } from './split.ts';
 import { thresholdLearner } from './thresholds.ts';
+import { rehearsing } from './trials.ts';
 
 const document = (key) => ({ collection: 'lab', document_id: `d${key}`, document_key: key });
 const rating = (group, more = {}) => ({
@@ -135,10 +136,28 @@ describe('the gate', () => {
   });
 
   test('passes nothing whose answers the budget left untried', async () => {
-    expect(await checkGuards([rating(1)], async () => undefined)).toMatchObject([
-      { passed: false },
-      { passed: false },
-    ]);
+    const guards = await checkGuards([rating(1)], async () => undefined);
+    expect(guards).toMatchObject([{ passed: false }, { passed: false }]);
+    const { verdict } = verdictOn([judgeGain('prompts', 'm', gains(Array(20).fill(0.5)), 1)], guards);
+    expect(verdict).toMatch(/no chat calls were left to check its answers\. Raise model_calls/);
+  });
+
+  test("waits for the service that holds a question's documents, as two abstentions would pass any guard", async () => {
+    const without = (component) => {
+      const degraded = [{ component, code: 'unavailable', detail: `${component} is down.` }];
+      const trials = {
+        router: { rehearse: async () => ({ status: 'abstained', cited: [], supported: true, degraded }) },
+        signal: new AbortController().signal,
+        giveWay: async () => undefined,
+      };
+      return rehearsing(
+        trials,
+        'draft',
+        1000,
+      )(rating(1, { right: [{ ...document(1), service: 'dev-rag' }] }));
+    };
+    await expect(without('dev-rag')).rejects.toMatchObject({ code: 'unavailable' });
+    await expect(without('research-rag')).resolves.toBeDefined();
   });
 });
 

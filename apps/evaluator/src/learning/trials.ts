@@ -90,14 +90,15 @@ export function rehearsing(
 ): Rehearse {
   const { router, signal, giveWay } = trials;
   const model_calls = allowance ? CALLS_PER_ANSWER : 0;
-  async function under(release: string | undefined, { question, caller }: Rated) {
+  async function under(release: string | undefined, { question, caller, right, wrong }: Rated) {
     await giveWay();
     await allowance?.spend(model_calls);
     const call = { ...systemCall(signal), deadline: Date.now() + deadlineMs };
     const rehearsal = await router.rehearse({ question, as: caller, release, model_calls }, call);
     await allowance?.spend(Math.min(0, rehearsal.model_calls - model_calls));
-    // Unchecked answers would pass any guard.
-    const missing = rehearsal.degraded.find(({ component }) => component === 'evaluator');
+    // Unchecked answers would pass any guard, and so would abstentions for want of the documents.
+    const needed = ['evaluator', ...[...right, ...wrong].map(({ service }) => service)];
+    const missing = rehearsal.degraded.find(({ component }) => needed.includes(component));
     if (missing) throw new ShirabeError('unavailable', missing.detail);
     return rehearsal;
   }

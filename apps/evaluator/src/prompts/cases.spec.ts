@@ -79,6 +79,14 @@ describe('a correction', () => {
     expect(correct(sorter(properties), correction)).toEqual(expected),
   );
 
+  test('that is nested too deep to score is passed over', () => {
+    const nested = `{"team":${'['.repeat(9000)}${']'.repeat(9000)}}`;
+    const scores = correct(sorter({ team }), nested).map(([expected]) =>
+      agreement(expected, { team: '経理' }),
+    );
+    expect(scores).toEqual([]);
+  });
+
   test('says nothing of the calls before the reply', () => {
     expect(correct(sorter({ team }), '経理', 'supervisor')).toEqual([]);
   });

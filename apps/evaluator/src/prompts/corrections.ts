@@ -1,4 +1,4 @@
-import type { Prediction } from '@shirabe/contracts';
+import { fitsDepth, limits, type Prediction } from '@shirabe/contracts';
 import { fold, keywords, readMarkers, sentences, withMarkers } from '@shirabe/language';
 import { signatureFrom } from '@shirabe/models';
 import { mapValues, maxBy, pick } from 'es-toolkit';
@@ -41,7 +41,8 @@ function cited(text: string, input: Prediction['input']): string | undefined {
 
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return fitsDepth(value, limits.bodyDepth) ? value : undefined;
   } catch {
     return undefined;
   }

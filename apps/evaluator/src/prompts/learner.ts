@@ -1,5 +1,5 @@
 import { hasCode } from '@shirabe/contracts';
-import { isEqual, sortBy, uniqBy } from 'es-toolkit';
+import { isEqual, sortBy, sumBy, uniqBy } from 'es-toolkit';
 import type { Reach } from '../feedback/sources.ts';
 import type { Budget, Learned, Learner, Paired } from '../learning/learner.ts';
 import { audiencesOf, loadCases, type Audience, type Owned } from './audiences.ts';
@@ -20,6 +20,22 @@ function inForce(changes: Learned[], { signature, subject }: Omit<Audience, 'cas
   return own.length > 0 ? own : changes.filter((one) => isFor({ signature }, one));
 }
 
+/** A held-out case, with the prompt that the candidate gave it. */
+type Tested = Paired & Omit<Audience, 'cases'>;
+
+/**
+ * The gate judges all the prompts together. So that none goes live on another's gain, each stays as it was unless
+ * its own cases gained too.
+ */
+export function keepingGains(live: Learned[], candidate: Learned[], tested: Tested[]): Learned[] {
+  const hasGained = (one: Learned) =>
+    sumBy(
+      tested.filter((pair) => isFor(pair, one)),
+      (pair) => pair.candidate - pair.live,
+    ) > 0;
+  return [...live.filter((one) => !hasGained(one)), ...candidate.filter(hasGained)];
+}
+
 /** Each held-out case whose prompt differs, under both, for as long as the calls last. */
 async function compare(
   bench: Bench,
@@ -27,7 +43,7 @@ async function compare(
   cases: Owned[],
   live: Learned[],
   candidate: Learned[],
-): Promise<Paired[]> {
+): Promise<Tested[]> {
   const contests = cases.flatMap((one) =>
     // A caller with a prompt of their own still stands for the others, who get the shared one.
     [one.subject, undefined]
@@ -38,12 +54,13 @@ async function compare(
   );
   const byLot = sortBy(contests, [({ one }) => lot(0, one.run_id)]);
   const distinct = uniqBy(byLot, ({ one }) => `${one.group} ${one.signature.name}`);
-  const paired: Paired[] = [];
+  const paired: Tested[] = [];
   try {
     for (const { one, before, after } of distinct) {
       if (budget.left() < 2) break;
       const [was, is] = [await tryCase(bench, one, before), await tryCase(bench, one, after)];
-      paired.push({ group: one.group, live: was.score, candidate: is.score });
+      const prompt = { signature: one.signature.name, subject: after[0]?.subject };
+      paired.push({ ...prompt, group: one.group, live: was.score, candidate: is.score });
     }
   } catch (error) {
     if (!hasCode(error, 'budget_exceeded')) throw error;
@@ -86,9 +103,14 @@ export function promptLearner(reach: Reach): Learner {
         ];
       }
       if (changes === live) return undefined;
+      let tested: Tested[] = [];
       return {
         changes,
-        score: async (held) => compare(bench, budget, await loadCases(reach, held, signal), live, changes),
+        async score(held) {
+          tested = await compare(bench, budget, await loadCases(reach, held, signal), live, changes);
+          return tested;
+        },
+        complete: () => Promise.resolve(keepingGains(live, changes, tested)),
       };
     },
   };

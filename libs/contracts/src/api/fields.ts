@@ -34,7 +34,7 @@ export const Time = z
   })
   .transform((time) => new Date(time).toISOString());
 
-function fitsDepth(value: unknown, depth: number): boolean {
+export function fitsDepth(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return true;
   return depth > 0 && Object.values(value).every((inner) => fitsDepth(inner, depth - 1));
 }

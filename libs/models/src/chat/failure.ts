@@ -71,8 +71,17 @@ export function failureOfError(error: unknown, settings: ChatSettings): Failure 
   };
 }
 
+/** A `model_failed` that another prompt would have met too: the server is down, busy, or refuses the key or the model. */
+export class ChatOutage extends ShirabeError {}
+
 /** It has no `cause`, because the client's own errors can hold the key, and causes get logged. */
-export function modelFailed(model: string, settings: ChatSettings, { cause, remedy }: Failure): ShirabeError {
+export function modelFailed(
+  model: string,
+  settings: ChatSettings,
+  { cause, remedy, transient, status }: Failure,
+): ShirabeError {
   const { origin } = new URL(settings.base_url);
-  return new ShirabeError('model_failed', `The chat model ${model} at ${origin} ${cause}. ${remedy}.`);
+  const isOutage = transient || status === 401 || status === 403 || status === 404;
+  const Failed = isOutage ? ChatOutage : ShirabeError;
+  return new Failed('model_failed', `The chat model ${model} at ${origin} ${cause}. ${remedy}.`);
 }
