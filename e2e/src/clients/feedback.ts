@@ -85,6 +85,11 @@ export function feedback({ api, deployment, model }: Scene) {
     const { script } = model;
     model.script = (call) => (call.schemaName ? '{"collections":[],"queries":[]}' : script(call));
     const [good, corrected, unanswerable, bare] = await Promise.all(asked.map((one) => reader.ask(one)));
+    // Where web search is set up, it is offered first.
+    if (unanswerable.pending) {
+      const rejection = { pending_id: unanswerable.pending.id, decision: 'reject' };
+      await reader.expect(200, 'POST', `/v1/runs/${unanswerable.run_id}/resume`, rejection);
+    }
     await rate(reader, good.run_id, { rating: 'up' });
     await rate(reader, corrected.run_id, { correction: 'Six times.', documents: [queue] });
     await rate(reader, unanswerable.run_id, { rating: 'up' });
@@ -98,7 +103,7 @@ export function feedback({ api, deployment, model }: Scene) {
     expect(statSync(file).mode & 0o777).toBe(0o600);
     const { rows } = JSON.parse((await command('eval', file, '--json')).stdout);
     expect(rows).toMatchObject([
-      { id: unanswerable.run_id, expected: { documents: [], answerable: false } },
+      { id: unanswerable.run_id, expected: { documents: [], answerable: false }, scores: { abstained: 1 } },
       { id: corrected.run_id, expected: { documents: [queue.document_id], answers: ['Six times.'] } },
       { id: good.run_id, expected: { documents: [billing.document_id], answerable: true } },
     ]);

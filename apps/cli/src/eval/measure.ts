@@ -10,6 +10,8 @@ import type { Case } from './sets/items.ts';
 
 export type Measured = Pick<Row, 'output' | 'scores' | 'degraded'>;
 
+type TimedRun = Run & { ms: number };
+
 export interface Session extends Omit<Report['options'], 'concurrency'> {
   client: Client;
   keepsThreads: boolean;
@@ -66,12 +68,23 @@ async function deleteThread({ client, leftBehind }: Session, id: string, isMade:
 }
 
 /** On a thread of its own, which is then deleted: hundreds of them would bury the user's own. */
-async function ask(session: Session, { query }: Expectation): Promise<Run & { ms: number }> {
+async function ask(session: Session, { query }: Expectation): Promise<TimedRun> {
   const { question, history = [] } = query;
   const request = { question, history, collections: session.collections, thread_id: `eval-${randomUUID()}` };
-  let run;
+  let run: TimedRun | undefined;
   try {
     run = await timed(session.client, Run, '/v1/ask', request);
+    // Nobody is there to approve a web search, and a run that waits has neither answered nor abstained.
+    while (run.pending) {
+      const rejection = { pending_id: run.pending.id, decision: 'reject' };
+      const ended: TimedRun = await timed(
+        session.client,
+        Run,
+        path`/v1/runs/${run.run_id}/resume`,
+        rejection,
+      );
+      run = { ...ended, ms: run.ms + ended.ms };
+    }
     if (run.status === 'failed' || run.status === 'cancelled')
       throw new ShirabeError(run.error ?? 'cancelled', 'The run was cancelled.');
     return run;
