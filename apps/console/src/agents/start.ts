@@ -5,7 +5,7 @@ import { api, path } from '../api/client.ts';
 import { showRun } from '../runs/live.ts';
 
 /** Starts a run on an input, and goes to it. */
-export function useStart(agent: string): UseMutationResult<Run, Error, unknown> {
+export function useStart(agent: string): UseMutationResult<Run> {
   const navigate = useNavigate();
   return useMutation({
     mutationFn: (input: unknown) =>

@@ -1,5 +1,8 @@
 import { defineStrings, plural } from '../../i18n/strings.ts';
 
+/** In place of the evaluator's words, which are English already. */
+const measures: Partial<Record<string, string>> = {};
+
 export const strings = defineStrings(
   {
     title: 'Releases',
@@ -28,8 +31,7 @@ export const strings = defineStrings(
       grounding: 'Grounding',
       abstention: 'Abstention',
     },
-    /** In place of the evaluator's English. */
-    measures: {} as Partial<Record<string, string>>,
+    measures,
     questions: (count: number) => plural(count, 'question'),
     interval: (confidence: string, low: string, high: string) => `${low} to ${high} (${confidence})`,
     gain: 'Better',

@@ -48,7 +48,9 @@ export function blanksIn(sentence: string): Blank[] {
       found === 'word'
         ? wordKind(text, sentence.slice(Math.max(0, start - 8), start))
         : CALENDAR.test(text)
-          ? `${text.endsWith('day') ? 'day' : 'month'}`
+          ? text.endsWith('day')
+            ? 'day'
+            : 'month'
           : found;
     return [{ text, start, kind, rank: ranks[found] ?? 0 }];
   });
